@@ -1,0 +1,83 @@
+// Package ast describes a program once it has been read: its nodes, the
+// operations that they apply, and the errors that point into its text.
+//
+// A Program is a flat slice, operands first, so every later stage is a loop and
+// no input is too deep for it. It is not changed once built, and may be shared
+// between goroutines.
+package ast
+
+import "github.com/calcc-dev/calcc/ast/number"
+
+// ID is a position in Program.Nodes.
+type ID int32
+
+// Span is a range of bytes in the text as typed, End exclusive.
+type Span struct{ Start, End int32 }
+
+// Join returns the smallest span that covers both.
+func (s Span) Join(t Span) Span { return Span{min(s.Start, t.Start), max(s.End, t.End)} }
+
+// Node is a literal, a use of a name, or an operation on earlier nodes.
+type Node struct {
+	Op   Op
+	Span Span
+
+	// A Number's value is numbers[first]; any other node's operands are args[first:][:count].
+	first, count int32
+}
+
+// Binding gives a name to a node.
+type Binding struct {
+	Name  string
+	Value ID
+}
+
+// Program is a list of bindings and then one expression, which is the last node.
+type Program struct {
+	Source   string
+	Nodes    []Node
+	Bindings []Binding // in source order; a variable supplied from outside is listed when first used
+
+	args    []ID
+	numbers []number.Value
+}
+
+// NewProgram returns an empty program with room for about size nodes.
+func NewProgram(source string, size int) *Program {
+	return &Program{
+		Source:  source,
+		Nodes:   make([]Node, 0, size),
+		args:    make([]ID, 0, size),
+		numbers: make([]number.Value, 0, size/2+1),
+	}
+}
+
+// AddNumber appends a literal.
+func (p *Program) AddNumber(value number.Value, span Span) ID {
+	p.Nodes = append(p.Nodes, Node{Op: Number, Span: span, first: int32(len(p.numbers))})
+	p.numbers = append(p.numbers, value)
+	return p.Root()
+}
+
+// Add appends an operation on earlier nodes.
+func (p *Program) Add(op Op, span Span, args ...ID) ID {
+	p.Nodes = append(p.Nodes, Node{Op: op, Span: span, first: int32(len(p.args)), count: int32(len(args))})
+	p.args = append(p.args, args...)
+	return p.Root()
+}
+
+// Root returns the node whose value is the program's.
+func (p *Program) Root() ID { return ID(len(p.Nodes) - 1) }
+
+// Args returns a node's operands, each smaller than id. A Name has one: the
+// value that it was bound to.
+func (p *Program) Args(id ID) []ID {
+	node := &p.Nodes[id]
+	if node.count == 0 {
+		return nil
+	}
+	return p.args[node.first : node.first+node.count]
+}
+
+// Number returns the value of a Number node.
+func (p *Program) Number(id ID) number.Value { return p.numbers[p.Nodes[id].first] }

@@ -1,0 +1,43 @@
+package planner
+
+import (
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/planner/target"
+)
+
+// Plan is a checked graph of tool calls. Parents come before their children,
+// every task is used, and the last task is the answer.
+type Plan struct {
+	Target *target.Target
+	Tasks  []Task
+	// Rounded says that the true answer is a whole number which float64 cannot
+	// hold, so that the plan gives a neighbour of it.
+	Rounded bool
+}
+
+// Task is one call of the target's tool for Op.
+type Task struct {
+	Op    ast.Op
+	Args  []Operand
+	Span  ast.Span // the source text that the task helps to compute
+	Round int      // 1 for a task on literals; otherwise one more than its latest parent
+	Value float64  // what the agent will answer
+}
+
+// Operand is a literal or the result of an earlier task.
+type Operand struct {
+	Task  int     // a position in Plan.Tasks, or Literal
+	Value float64 // the literal, or what that task will answer
+}
+
+// Literal is the Task of an operand that is a plain number.
+const Literal = -1
+
+// Cost is what a plan asks of its user: Tasks is the bill and Rounds the wait.
+type Cost struct{ Tasks, Rounds int }
+
+// Cost counts the tasks and the longest chain of them.
+func (p *Plan) Cost() Cost { return Cost{Tasks: len(p.Tasks), Rounds: p.Tasks[len(p.Tasks)-1].Round} }
+
+// Value returns the answer that the agent will give.
+func (p *Plan) Value() float64 { return p.Tasks[len(p.Tasks)-1].Value }
