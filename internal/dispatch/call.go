@@ -1,0 +1,22 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+)
+
+// Call is one task with its references resolved.
+type Call struct {
+	AgentID string
+	Tool    string
+	Args    map[string]any // values as encoding/json decodes them
+}
+
+// Caller makes a call and returns the text that the agent answered. It is called
+// from many goroutines, and returns soon after its context ends.
+type Caller func(context.Context, Call) (string, error)
+
+// ErrNoAnswer is wrapped by a Caller's error when the call or its answer was
+// lost on the way, so that calling again may succeed. Any other error is the
+// agent's own verdict, such as a division by zero, and would only be repeated.
+var ErrNoAnswer = errors.New("no answer from the agent")

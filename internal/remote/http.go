@@ -1,0 +1,82 @@
+// Package remote talks to the hosts that a user names: it has the HTTP client
+// for all of them, and the MCP client for agents.
+//
+// It follows no redirect, bounds what it reads, sends no credential of its own,
+// and keeps those that a URL holds out of its errors.
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// maxReply is the size in bytes of the largest reply that is read.
+const maxReply = 16 << 20
+
+// HTTP returns the process's client.
+func HTTP() *http.Client { return httpClient() }
+
+var httpClient = sync.OnceValue(func() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	// A round of a plan is many calls to one host; the default keeps two connections.
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 1024, 256
+	return &http.Client{
+		Transport: boundedReplies{transport},
+		// Go would carry X-Api-Key along to wherever a redirect points.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+})
+
+type boundedReplies struct{ http.RoundTripper }
+
+func (t boundedReplies) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := t.RoundTripper.RoundTrip(request)
+	if err == nil {
+		reply.Body = http.MaxBytesReader(nil, reply.Body, maxReply)
+	}
+	return reply, err
+}
+
+// ParseURL reads an absolute http or https URL. Its error does not quote the text.
+func ParseURL(text string) (*url.URL, error) {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return nil, errors.New("expected a URL that starts with http:// or https://")
+	}
+	return parsed, nil
+}
+
+// Shown returns a URL without the parts that may hold a credential.
+func Shown(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
+
+// Cause returns what went wrong with a request, without net/http's quotation of the whole URL.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+// Excerpt makes a peer's text fit in an error: one line, of bounded length, that
+// cannot drive a terminal.
+func Excerpt(text string) string {
+	const length = 300
+	text = strings.Join(strings.Fields(text), " ")
+	short := fmt.Sprintf("%.*s", length, text)
+	if len(short) < len(text) {
+		short += "…"
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, short)
+}

@@ -1,0 +1,89 @@
+package server
+
+import (
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// MaxBody is the size in bytes of the largest request body.
+const MaxBody = 32 << 20
+
+const (
+	smallBody = 1 << 20
+	// bodyPatience is how long a client may take to send its body.
+	bodyPatience = time.Minute
+)
+
+func isLoopbackHost(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	addr, err := netip.ParseAddr(name)
+	return strings.EqualFold(name, "localhost") || err == nil && addr.IsLoopback()
+}
+
+// isCrossOrigin reports whether a browser sent r for another site's page, other
+// than by following a link. http.CrossOriginProtection would let every GET
+// through, and a WebSocket opens with one.
+func isCrossOrigin(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" {
+		page, err := url.Parse(origin)
+		return err != nil || !strings.EqualFold(page.Host, r.Host)
+	}
+	switch r.Header.Get("Sec-Fetch-Site") {
+	case "cross-site", "same-site":
+		return r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document"
+	}
+	return false
+}
+
+func (s *Server) requireKey(next http.Handler) http.Handler {
+	if s.key == "" {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query := r.URL.Query()
+		for _, offered := range []string{
+			r.Header.Get("X-Api-Key"),
+			strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), // as MCP clients send it
+			query.Get("api-key"),
+			query.Get("apiKey"), // the platform documents both spellings
+		} {
+			if subtle.ConstantTimeCompare([]byte(offered), []byte(s.key)) == 1 {
+				next.ServeHTTP(w, r)
+				return
+			}
+		}
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		WriteError(w, http.StatusUnauthorized, "send this server's API key in the X-Api-Key header")
+	})
+}
+
+// limitBody bounds each body, and the sum of the large ones being handled at once.
+func (s *Server) limitBody(next http.Handler) http.Handler {
+	next = http.MaxBytesHandler(next, MaxBody)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		size := r.ContentLength
+		if size < 0 {
+			size = MaxBody
+		}
+		if size > MaxBody {
+			refuseBody(w, MaxBody)
+			return
+		}
+		if size > smallBody {
+			if s.bodies.Acquire(r.Context(), size) != nil {
+				return
+			}
+			defer s.bodies.Release(size)
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func refuseBody(w http.ResponseWriter, limit int64) {
+	WriteError(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than %d bytes", limit))
+}
