@@ -1,7 +1,8 @@
 package ast
 
 import (
-	"fmt"
+	"encoding/json"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,6 +24,8 @@ const (
 
 	CodeMissingTool Code = "missing_tool"
 	CodeInaccurate  Code = "inaccurate" // no plan is close enough in float64
+
+	CodeBadFile Code = "bad_file" // a target or variable file
 )
 
 // Error is a refusal that points at its cause.
@@ -36,12 +39,36 @@ type Error struct {
 
 // Position returns where the cause starts, counting lines and characters from 1.
 func (e *Error) Position() (line, column int) {
-	before := e.Source[:e.Span.Start]
+	start, _ := e.bounds()
+	before := e.Source[:start]
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[lineStart:])
 }
 
+// Error returns "line:column: message" on one line, safe to print on a terminal.
 func (e *Error) Error() string {
 	line, column := e.Position()
-	return fmt.Sprintf("%d:%d: %s", line, column, e.Message)
+	return strconv.Itoa(line) + ":" + strconv.Itoa(column) + ": " + Printable(e.Message)
+}
+
+// MarshalJSON gives the error as data. Line and column count from 1; start and
+// end are offsets in bytes, end exclusive.
+func (e *Error) MarshalJSON() ([]byte, error) {
+	line, column := e.Position()
+	start, end := e.bounds()
+	return json.Marshal(struct {
+		Code    Code   `json:"code"`
+		Message string `json:"message"`
+		Hint    string `json:"hint"`
+		Line    int    `json:"line"`
+		Column  int    `json:"column"`
+		Start   int    `json:"start"`
+		End     int    `json:"end"`
+	}{e.Code, e.Message, e.Hint, line, column, start, end})
+}
+
+// bounds keeps the span within the source, so that reporting cannot itself fail.
+func (e *Error) bounds() (start, end int) {
+	start = min(max(int(e.Span.Start), 0), len(e.Source))
+	return start, min(max(int(e.Span.End), start), len(e.Source))
 }

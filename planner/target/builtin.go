@@ -1,0 +1,87 @@
+package target
+
+import (
+	"embed"
+	"slices"
+	"sync"
+
+	"github.com/calcc-dev/calcc/ast"
+)
+
+// DefaultName names the target that is used unless another is asked for.
+const DefaultName = "edenlayer"
+
+//go:embed builtin/*.yaml
+var files embed.FS
+
+type builtin struct {
+	name string
+	load func() *Target
+}
+
+var edenlayer = fromFile(DefaultName)
+
+// Each target is built when first asked for, so that a command pays for one.
+var builtins = []builtin{
+	edenlayer,
+	{"calcc", sync.OnceValue(everyFunction)},
+	fromFile("edenlayer-sample"),
+	fromFile("pi"),
+	fromFile("single-tool"),
+	fromFile("toolfuse"),
+	fromFile("agent-tars"),
+}
+
+// Default returns the seven tools of the Edenlayer tutorial's calculator.
+func Default() *Target { return edenlayer.load() }
+
+// Builtin returns the target of that name, if Names lists it.
+func Builtin(name string) (*Target, bool) {
+	i := slices.IndexFunc(builtins, func(b builtin) bool { return b.name == name })
+	if i < 0 {
+		return nil, false
+	}
+	return builtins[i].load(), true
+}
+
+// Names lists the built-in targets, the default first.
+func Names() []string {
+	names := make([]string, len(builtins))
+	for i, b := range builtins {
+		names[i] = b.name
+	}
+	return names
+}
+
+func fromFile(name string) builtin {
+	return builtin{name, sync.OnceValue(func() *Target {
+		return must(Parse(string(must(files.ReadFile("builtin/" + name + ".yaml")))))
+	})}
+}
+
+// everyFunction describes calcc's own agent. It is derived from the table of
+// operations, and keeps the default target's tools so that it runs those plans too.
+func everyFunction() *Target {
+	params := map[int][]string{1: {"a"}, 2: {"a", "b"}, ast.Variadic: {"args"}}
+	var tools []Tool
+	for op := range ast.Functions() {
+		if tool := Default().Tool(op); tool != nil {
+			tools = append(tools, *tool)
+		} else {
+			tools = append(tools, Tool{Op: op, Name: op.String(), Params: params[op.Arity()]})
+		}
+	}
+	return must(New(Target{
+		Name:           "calcc",
+		Description:    "The agent inside calcc serve and calcc mcp, with every function and references in lists",
+		ListReferences: true,
+	}, tools...))
+}
+
+// must is for the built-in targets, every one of which the tests load.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
