@@ -1,0 +1,87 @@
+package compose
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+)
+
+// Lookup returns, as JSON, the field of a parent's result that ref selects.
+type Lookup func(ref Reference) (json.RawMessage, error)
+
+// Resolve returns the JSON object that the agent is given: the task's
+// parameters, each reference replaced by its value in the type that it asks for.
+func (t *Task) Resolve(lookup Lookup) (json.RawMessage, error) {
+	dst := append(make([]byte, 0, 64), '{')
+	for i, param := range t.Params {
+		dst = append(appendString(Compact.comma(dst, i), param.Name), ':')
+		var err error
+		if dst, err = param.appendResolved(dst, lookup); err != nil {
+			return nil, fmt.Errorf("parameter %.40q: %w", param.Name, err)
+		}
+	}
+	return append(dst, '}'), nil
+}
+
+func (v *Value) appendResolved(dst []byte, lookup Lookup) ([]byte, error) {
+	switch {
+	case v.Literal != nil:
+		return append(dst, v.Literal...), nil
+	case v.Ref != nil:
+		result, err := lookup(*v.Ref)
+		if err == nil {
+			result, err = v.Ref.Type.Convert(result)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the result of task %d: %w", v.Ref.Task, err)
+		}
+		return append(dst, result...), nil
+	default:
+		dst = append(dst, '[')
+		for i := range v.List {
+			var err error
+			if dst, err = v.List[i].appendResolved(Compact.comma(dst, i), lookup); err != nil {
+				return nil, err
+			}
+		}
+		return append(dst, ']'), nil
+	}
+}
+
+// Convert gives a JSON value this type. Tools answer in text, so a string that
+// holds JSON of the type will do, and any value but null has a string form.
+// A number keeps its digits, and must be within float64's range.
+func (t Type) Convert(value json.RawMessage) (json.RawMessage, error) {
+	text, err := compact(value)
+	if err != nil {
+		return nil, fmt.Errorf("%.40q is not JSON", value)
+	}
+	switch found := typeOf(text); {
+	case found == t || found == typeNull:
+	case t == TypeString:
+		text = appendString(nil, string(text))
+	case found == TypeString:
+		if inner, err := compact([]byte(unquote(text))); err == nil && typeOf(inner) == t {
+			text = inner
+		}
+	}
+	if typeOf(text) != t {
+		return nil, fmt.Errorf("expected a JSON %s, found %s", t, excerpt(text))
+	}
+	if t == TypeNumber {
+		if _, err := strconv.ParseFloat(string(text), 64); err != nil {
+			return nil, fmt.Errorf("%s is beyond the range of float64", excerpt(text))
+		}
+	}
+	return text, nil
+}
+
+// Number reads a JSON number, or a string that holds one. Null, NaN, an
+// infinity and any other text are errors.
+func Number(value json.RawMessage) (float64, error) {
+	text, err := TypeNumber.Convert(value)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseFloat(string(text), 64)
+}

@@ -1,0 +1,30 @@
+// Package textfile turns files as editors and shells save them into UTF-8 text.
+//
+// A byte-order mark selects UTF-8 or UTF-16 and is dropped. Without one the
+// bytes pass unchanged, so that whoever reads them can point at an invalid one.
+// Line ends are left as they are.
+package textfile
+
+import (
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// NewReader returns a reader of the text in r.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Read returns the text of a file.
+func Read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(NewReader(file))
+	return string(text), err
+}
