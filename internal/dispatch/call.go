@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 )
 
@@ -9,7 +10,7 @@ import (
 type Call struct {
 	AgentID string
 	Tool    string
-	Args    map[string]any // values as encoding/json decodes them
+	Args    json.RawMessage // an object
 }
 
 // Caller makes a call and returns the text that the agent answered. It is called

@@ -1,0 +1,73 @@
+package dispatch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// State is how far a task has come, in the platform's words.
+type State string
+
+// A task is pending until it is called, and ends completed or failed.
+const (
+	Pending   State = "pending"
+	Executing State = "executing"
+	Completed State = "completed"
+	Failed    State = "failed"
+)
+
+// Cause is why a task failed.
+type Cause string
+
+// Only a task that failed with NoAnswer, and so its descendants, can gain from another try.
+const (
+	Refused      Cause = "refused" // by the agent, or because a parent's result is of no use
+	NoAnswer     Cause = "noAnswer"
+	ParentFailed Cause = "parentFailed"
+)
+
+// Status is how a task stands. Its JSON form is kept in durable histories.
+type Status struct {
+	State State  `json:"state"`
+	Text  string `json:"text,omitempty"` // what the agent answered, or why the task failed
+	Cause Cause  `json:"cause,omitempty"`
+}
+
+// Finished reports whether the status is final.
+func (s Status) Finished() bool { return s.State == Completed || s.State == Failed }
+
+func outcome(text string, err error) Status {
+	switch {
+	case errors.Is(err, ErrNoAnswer):
+		return Status{State: Failed, Text: err.Error(), Cause: NoAnswer}
+	case err != nil:
+		return Status{State: Failed, Text: err.Error(), Cause: Refused}
+	}
+	return Status{State: Completed, Text: text}
+}
+
+// Inherited returns the status of a task that is not run because its parent, which
+// has this status and stands at position, failed. It names the first failure.
+func (s Status) Inherited(position int) Status {
+	if s.Cause == ParentFailed {
+		return s
+	}
+	return Status{State: Failed, Text: fmt.Sprintf("not run, because task %d failed: %s", position, s.Text), Cause: ParentFailed}
+}
+
+// field returns the part of a result that a reference selects: "0" is the whole
+// text, and any other name is a member of the JSON object that the text holds.
+func (s Status) field(name string) (json.RawMessage, error) {
+	if s.State != Completed {
+		return nil, errors.New("there is none, because that task failed")
+	}
+	if name == "0" {
+		return json.Marshal(s.Text)
+	}
+	var members map[string]json.RawMessage
+	if json.Unmarshal([]byte(s.Text), &members) != nil || members[name] == nil {
+		return nil, fmt.Errorf(`it has no field %.40q; "0" selects all of it`, name)
+	}
+	return members[name], nil
+}
