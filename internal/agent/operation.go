@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/planner/target"
+)
+
+func operationTools() []*tool {
+	own, _ := target.Builtin("calcc")
+	var tools []*tool
+	for t := range own.Tools() {
+		params := map[string]*jsonschema.Schema{}
+		for _, name := range t.Params {
+			params[name] = &jsonschema.Schema{Type: "number"}
+			if t.Op.Arity() == ast.Variadic {
+				params[name] = &jsonschema.Schema{Type: "array", Items: params[name], MinItems: new(1)}
+			}
+		}
+		tools = append(tools, &tool{
+			name:        t.Name,
+			description: fmt.Sprintf("%s(%s): %s, in float64", t.Name, strings.Join(t.Params, ", "), t.Op.Summary()),
+			params:      params,
+			required:    t.Params,
+			run:         func(_ context.Context, _ *gate.Gate, args arguments) (string, error) { return operate(t, args) },
+		})
+	}
+	return tools
+}
+
+func operate(t *target.Tool, args arguments) (string, error) {
+	var operands []float64
+	for _, name := range t.Params {
+		items := []json.RawMessage{args[name]}
+		if t.Op.Arity() == ast.Variadic {
+			if items = nil; json.Unmarshal(args[name], &items) != nil || len(items) == 0 {
+				return "", fmt.Errorf("argument %q must be a list of one or more numbers", name)
+			}
+		}
+		for _, item := range items {
+			operand, err := compose.Number(item)
+			if err != nil {
+				return "", fmt.Errorf("argument %q: %w", name, err)
+			}
+			operands = append(operands, operand)
+		}
+	}
+	result, err := apply(t.Op, operands)
+	if err != nil {
+		return "", err
+	}
+	return string(compose.AppendNumber(nil, result)), nil
+}
+
+func apply(op ast.Op, args []float64) (float64, error) {
+	switch value := op.Float64(args); {
+	case (op == ast.Divide || op == ast.FloorDivide || op == ast.Mod) && args[1] == 0:
+		return 0, errors.New("division by zero")
+	case math.IsNaN(value):
+		return 0, errors.New("the result is undefined")
+	case math.IsInf(value, 0):
+		return 0, errors.New("overflow: the result is not finite in float64")
+	default:
+		return value, nil
+	}
+}

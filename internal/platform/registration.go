@@ -1,0 +1,52 @@
+// Package platform defines the bodies of the platform's HTTP API that the router
+// and the client share. The compose body has a public package of its own.
+//
+// The platform's documentation describes two dialects of a task's status. What is
+// written here is valid in both, and what is read may be in either.
+package platform
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Registration is the body of POST /agents.
+type Registration struct {
+	Name               string       `json:"name"`
+	Description        string       `json:"description"`
+	DefaultPrompt      string       `json:"defaultPrompt"`
+	ImageURL           string       `json:"imageUrl,omitempty"`
+	BackgroundImageURL string       `json:"backgroundImageUrl,omitempty"`
+	WebsiteURL         string       `json:"websiteUrl,omitempty"`
+	MCPURL             string       `json:"mcpUrl"`
+	ChatURL            string       `json:"chatUrl,omitempty"`
+	Capabilities       Capabilities `json:"capabilities"`
+}
+
+// Capabilities is what an agent offers.
+type Capabilities struct {
+	Tools []Tool `json:"tools"`
+}
+
+// Tool describes one tool, in the words that MCP uses too.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+	Annotations json.RawMessage `json:"annotations,omitempty"`
+}
+
+// Tools restates an MCP server's tool list.
+func Tools(listed []*mcp.Tool) ([]Tool, error) {
+	tools := make([]Tool, len(listed))
+	for i, tool := range listed {
+		schema, err := json.Marshal(tool.InputSchema)
+		if err != nil {
+			return nil, fmt.Errorf("the inputSchema of %.40q: %w", tool.Name, err)
+		}
+		tools[i] = Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema}
+	}
+	return tools, nil
+}
