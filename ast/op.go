@@ -2,7 +2,11 @@ package ast
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"sync"
+
+	"github.com/calcc-dev/calcc/ast/number"
 )
 
 // Op is a row of the table of operations.
@@ -43,11 +47,27 @@ const Variadic = -1
 // String returns the name by which programs and targets refer to the operation.
 func (op Op) String() string { return table[op].name }
 
-// Arity returns the number of operands, or Variadic.
-func (op Op) Arity() int { return table[op].arity }
+// Aliases returns the other names that Lookup accepts.
+func (op Op) Aliases() []string { return slices.Clone(table[op].aliases) }
 
-// Summary says in a few words what the operation computes.
+// Arity returns the number of operands, or Variadic.
+func (op Op) Arity() int {
+	if table[op].list {
+		return Variadic
+	}
+	return len(table[op].params)
+}
+
+// Params names the operands. A Variadic operation has one name, for its list.
+func (op Op) Params() []string { return slices.Clone(table[op].params) }
+
+// Summary says in a few words, in terms of Params, what the operation computes.
 func (op Op) Summary() string { return table[op].summary }
+
+// Exact applies the operation to true values. A fault is left in c.
+func (op Op) Exact(c *number.Context, args []number.Value) number.Value {
+	return table[op].exact(c, args)
+}
 
 // Float64 applies the operation as an agent does: in float64, folding lists
 // from the left, with no fused multiply-add. A fault gives NaN or an infinity.
@@ -66,15 +86,26 @@ func Functions() iter.Seq[Op] {
 
 // Lookup finds a function by its name or an alias, in any case.
 func Lookup(name string) (Op, bool) {
-	for op := range Functions() {
-		if strings.EqualFold(name, table[op].name) {
-			return op, true
+	var lower [16]byte // longer than any name
+	if len(name) > len(lower) {
+		return 0, false
+	}
+	for i, letter := range []byte(name) {
+		if 'A' <= letter && letter <= 'Z' {
+			letter += 'a' - 'A'
 		}
-		for _, alias := range table[op].aliases {
-			if strings.EqualFold(name, alias) {
-				return op, true
-			}
+		lower[i] = letter
+	}
+	op, ok := functionsByName()[string(lower[:len(name)])]
+	return op, ok
+}
+
+var functionsByName = sync.OnceValue(func() map[string]Op {
+	byName := make(map[string]Op, 2*len(table))
+	for op := range Functions() {
+		for _, name := range append(op.Aliases(), op.String()) {
+			byName[strings.ToLower(name)] = op
 		}
 	}
-	return 0, false
-}
+	return byName
+})

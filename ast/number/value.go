@@ -1,31 +1,193 @@
 // Package number holds the true value of an expression.
+//
+// A [Value] is exact where it can be: a fraction, or a fraction times a square
+// root and powers of pi and e. Anything else lies between two bounds, which
+// every operation rounds outwards. A [Context] does the arithmetic, within a
+// budget of work, and refuses what its bounds cannot decide. An [Estimate] is a
+// shortcut in machine words that settles most programs without either.
 package number
 
 import (
-	"fmt"
+	"math"
 	"math/big"
 )
 
 // Value is a real number. Values are immutable, and the zero Value is 0.
-type Value struct{ rat *big.Rat }
+// Equal numbers need not be equal under ==.
+type Value struct {
+	// With no form, the value is num/(denLessOne+1).
+	num, denLessOne int64
+	// form is nil, *big.Rat, *multiple, *bounded or *deferred. Only a
+	// *bounded can be zero.
+	form any
+}
+
+// deferred stands for a value that is costly to build and often not needed.
+type deferred struct {
+	nearest float64 // keeps its sign when it underflows
+	rounded bool    // the value is not whole, and prints as nearest does
+	cost    int64   // steps that build takes
+	build   func() Value
+}
 
 // Int returns n.
-func Int(n int64) Value { return Value{big.NewRat(n, 1)} }
-
-// Parse reads a decimal such as 12, -017, .5, 5. or 4e-3, keeping every digit.
-func Parse(text string) (Value, error) {
-	rat, ok := new(big.Rat).SetString(text)
-	if !ok {
-		return Value{}, fmt.Errorf("%q is not a number", text)
+func Int(n int64) Value {
+	if n == math.MinInt64 {
+		return Value{form: big.NewRat(n, 1)}
 	}
-	return Value{rat}, nil
+	return Value{num: n}
+}
+
+func (v Value) small() (small, bool) { return small{v.num, v.denLessOne + 1}, v.form == nil }
+
+// is reports whether v is exactly the small whole number n.
+func (v Value) is(n int64) bool {
+	s, ok := v.small()
+	product, fits := mul64(n, s.den)
+	return ok && fits && s.num == product
+}
+
+// built returns v in a form that is not deferred.
+func (v Value) built() Value {
+	if d, ok := v.form.(*deferred); ok {
+		return d.build()
+	}
+	return v
+}
+
+// rat returns a rational value in lowest terms, and otherwise nil.
+func (v Value) rat() *big.Rat {
+	v = v.built()
+	if s, ok := v.small(); ok {
+		s = s.reduced()
+		return lowestTerms(big.NewInt(s.num), big.NewInt(s.den))
+	}
+	r, _ := v.form.(*big.Rat)
+	return r
+}
+
+func (v Value) isRational() bool {
+	_, large := v.form.(*big.Rat)
+	return large || v.form == nil
 }
 
 // Float64 returns the nearest float64, which is infinite past float64's range.
 func (v Value) Float64() float64 {
-	if v.rat == nil {
-		return 0
+	if s, ok := v.small(); ok {
+		if f, sure := s.float64(); sure {
+			return f
+		}
 	}
-	f, _ := v.rat.Float64()
+	var f float64
+	switch form := v.form.(type) {
+	case *deferred:
+		f = form.nearest
+	case nil, *big.Rat:
+		f, _ = v.rat().Float64()
+	default:
+		f, _ = v.approximation().Float64()
+	}
+	if f == 0 {
+		return 0 // never -0
+	}
 	return f
+}
+
+// approximation returns a number so close to v that it has the same printed digits.
+func (v Value) approximation() *big.Float {
+	c := NewContext()
+	bounds := c.enclose(v)
+	if bounds.sign() == 0 {
+		return new(big.Float)
+	}
+	return bounds.lo
+}
+
+// Int64 returns the value if it is exactly a whole number that fits.
+func (v Value) Int64() (int64, bool) {
+	if d, ok := v.form.(*deferred); ok && (d.rounded || d.nearest == 0 || math.Abs(d.nearest) > 1<<63) {
+		return 0, false
+	}
+	v = v.built()
+	if s, ok := v.small(); ok && s.isWhole() {
+		return s.num / s.den, true
+	}
+	if r, ok := v.form.(*big.Rat); ok && r.IsInt() && r.Num().IsInt64() {
+		return r.Num().Int64(), true
+	}
+	return 0, false
+}
+
+// Sign returns -1, 0 or 1. A value that is zero within rounding gives 0.
+func (v Value) Sign() int {
+	switch form := v.form.(type) {
+	case *big.Rat:
+		return form.Sign()
+	case *multiple:
+		return form.times.Sign()
+	case *bounded:
+		return form.sign()
+	case *deferred:
+		return int(math.Copysign(1, form.nearest))
+	}
+	return int(max(-1, min(1, v.num)))
+}
+
+// IsExact reports whether v is known as a fraction.
+func (v Value) IsExact() bool { return v.built().isRational() }
+
+// IsWhole reports whether v is known to be a whole number.
+func (v Value) IsWhole() bool {
+	if d, ok := v.form.(*deferred); ok && d.rounded {
+		return false
+	}
+	v = v.built()
+	if s, ok := v.small(); ok {
+		return s.isWhole()
+	}
+	r, ok := v.form.(*big.Rat)
+	return ok && r.IsInt()
+}
+
+// Neg returns -v.
+func (v Value) Neg() Value {
+	switch form := v.form.(type) {
+	case *big.Rat:
+		return fromRat(new(big.Rat).Neg(form))
+	case *multiple:
+		return Value{form: &multiple{form.times.Neg(), form.unit}}
+	case *bounded:
+		return Value{form: &bounded{form.neg(), form.scale}}
+	case *deferred:
+		negated := *form
+		negated.nearest = -form.nearest
+		negated.build = func() Value { return form.build().Neg() }
+		return Value{form: &negated}
+	}
+	return Value{num: -v.num, denLessOne: v.denLessOne}
+}
+
+// Add returns v+w.
+func (v Value) Add(w Value) (Value, error) { return apply((*Context).Add, v, w) }
+
+// Sub returns v-w.
+func (v Value) Sub(w Value) (Value, error) { return apply((*Context).Sub, v, w) }
+
+// Mul returns v*w.
+func (v Value) Mul(w Value) (Value, error) { return apply((*Context).Mul, v, w) }
+
+// Div returns v/w.
+func (v Value) Div(w Value) (Value, error) { return apply((*Context).Div, v, w) }
+
+func apply(op func(*Context, Value, Value) Value, x, y Value) (Value, error) {
+	for c := NewContext(); ; {
+		result := op(c, x, y)
+		c.Vouch(result)
+		if c.Err() == nil {
+			return result, nil
+		}
+		if !c.Refine() {
+			return Value{}, c.Err()
+		}
+	}
 }

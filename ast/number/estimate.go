@@ -1,0 +1,215 @@
+package number
+
+import (
+	"math"
+	"math/big"
+	"sync"
+)
+
+// Estimate is a number in a few machine words: an exact fraction while that
+// fits, and then about 30 digits with an error bound. Its arithmetic takes
+// nanoseconds and does not allocate.
+//
+// As in math/big, a method sets its receiver, which may also be an operand. It
+// returns false for a fault, or a result that it cannot bound, and leaves the
+// question to a [Context]. The zero Estimate is not a number.
+type Estimate struct {
+	exact   small // den is 0 if the number is not known exactly
+	near    double
+	residue residue
+}
+
+func (z *Estimate) isExact() bool { return z.exact.den != 0 }
+
+func (z *Estimate) isZero() bool { return z.isExact() && z.exact.num == 0 }
+
+func (z *Estimate) parts() (double, residue) {
+	if z.isExact() {
+		return z.exact.double(), residue{intMod(z.exact.num), intMod(z.exact.den)}
+	}
+	return z.near, z.residue
+}
+
+func (z *Estimate) setParts(near double, r residue) bool {
+	z.exact.den, z.near, z.residue = 0, near, r
+	return near.inRange()
+}
+
+// Set sets z to v.
+func (z *Estimate) Set(v Value) bool {
+	if v.form == nil {
+		z.exact = small{v.num, v.denLessOne + 1}
+		return true
+	}
+	return z.setLarge(v)
+}
+
+func (z *Estimate) setLarge(v Value) bool {
+	const maxCost, maxBits = 10_000, 1024
+	if d, ok := v.form.(*deferred); ok && d.cost > maxCost {
+		return false
+	}
+	v = v.built()
+	switch form := v.form.(type) {
+	case nil:
+		return z.Set(v)
+	case *big.Rat:
+		return height(form) <= maxBits && z.setParts(v.double(), residue{bigMod(form.Num()), bigMod(form.Denom())})
+	case *multiple:
+		switch {
+		case !form.times.is(1):
+		case form.unit == unitPi:
+			return z.setParts(double{math.Pi, 1.2246467991473532e-16, 1e-31}, residue{})
+		case form.unit == unit{radicand: 1, e: 1}:
+			return z.setParts(double{math.E, 1.4456468917292502e-16, 1e-31}, residue{})
+		}
+	}
+	return false
+}
+
+// Neg sets z to -x.
+func (z *Estimate) Neg(x *Estimate) {
+	*z = Estimate{small{-x.exact.num, x.exact.den}, x.near.neg(), x.residue.neg()}
+}
+
+// Add sets z to x+y.
+func (z *Estimate) Add(x, y *Estimate) bool {
+	if x.isExact() && y.isExact() {
+		if sum, fits := x.exact.add(y.exact); fits {
+			z.exact = sum
+			return true
+		}
+	}
+	xNear, xResidue := x.parts()
+	yNear, yResidue := y.parts()
+	return z.setParts(xNear.add(yNear), xResidue.add(yResidue))
+}
+
+// Sub sets z to x-y.
+func (z *Estimate) Sub(x, y *Estimate) bool {
+	var negated Estimate
+	negated.Neg(y)
+	return z.Add(x, &negated)
+}
+
+// Mul sets z to x*y.
+func (z *Estimate) Mul(x, y *Estimate) bool {
+	if x.isZero() || y.isZero() {
+		return z.Set(Value{})
+	}
+	if x.isExact() && y.isExact() {
+		if product, fits := x.exact.mul(y.exact); fits {
+			z.exact = product
+			return true
+		}
+	}
+	xNear, xResidue := x.parts()
+	yNear, yResidue := y.parts()
+	return z.setParts(xNear.mul(yNear), xResidue.mul(yResidue))
+}
+
+// Div sets z to x/y.
+func (z *Estimate) Div(x, y *Estimate) bool {
+	var inverse Estimate
+	switch {
+	case y.isZero():
+		return false
+	case y.isExact():
+		inverse.exact = y.exact.inverse()
+	case !y.near.isClearOfZero():
+		return false
+	default:
+		inverse.setParts(double{hi: 1}.div(y.near), y.residue.inverse())
+	}
+	return z.Mul(x, &inverse)
+}
+
+// Pow sets z to x^y, for a whole y.
+func (z *Estimate) Pow(x, y *Estimate) bool {
+	if !y.isExact() || !y.exact.isWhole() {
+		return false
+	}
+	n, one := y.exact.floor(), Estimate{exact: small{1, 1}}
+	if n == 0 {
+		*z = one
+		return true
+	}
+	ok := true
+	*z = power(*x, uint64(abs64(n)), func(a, b Estimate) Estimate {
+		ok = ok && a.Mul(&a, &b)
+		return a
+	})
+	return ok && (n > 0 || z.Div(&one, z))
+}
+
+// Exact returns the number, if it is known exactly.
+func (z *Estimate) Exact() (Value, bool) { return z.exact.value(), z.isExact() }
+
+// Split is [Value.Split] for a number that is not known exactly. It returns
+// false unless the number is good to 18 digits and surely not whole. Past 2^63,
+// where a bound can hardly show that, it is enough that a fraction went into it.
+func (z *Estimate) Split() (hi, lo, err float64, ok bool) {
+	near, size := z.near, math.Abs(z.near.hi)
+	mayBeWhole := near.reachesWhole() && (size <= 1<<63 || z.residue.den == 1)
+	return near.hi, near.lo, near.err, !z.isExact() && near.err < size*1e-18 && !mayBeWhole
+}
+
+// Value returns the number, if z is enough to print it. The result calls
+// compute only when it is asked for more than its printed digits.
+func (z *Estimate) Value(compute func() (Value, error)) (Value, bool) {
+	if z.isExact() {
+		return z.Exact()
+	}
+	near := z.near
+	nearest, sure := near.nearest()
+	if !sure || near.err > math.Ldexp(math.Abs(nearest), -vouchedBits-4) || z.residue.mayPrintInFull(near) {
+		return Value{}, false
+	}
+	build := func() Value {
+		if v, err := compute(); err == nil {
+			return v
+		}
+		// It took too much work, but the estimate still stands.
+		c, hi, lo := NewContext(), big.NewFloat(near.hi), big.NewFloat(near.lo)
+		c.scale = MaxDenominatorBits
+		return c.bound(c.add(c.add(interval{hi, hi}, interval{lo, lo}), around(big.NewFloat(near.err))))
+	}
+	return Value{form: &deferred{nearest: nearest, rounded: true, build: sync.OnceValue(build)}}, true
+}
+
+// Split returns v as hi+lo, to within err. Hi is v.Float64; past float64's
+// range, lo and err are 0. Err is 0 only if hi+lo is exact, and always so if v
+// is whole and hi is v.
+func (v Value) Split() (hi, lo, err float64) {
+	near := v.double()
+	return near.hi, near.lo, near.err
+}
+
+func (v Value) double() double {
+	if s, ok := v.small(); ok {
+		if s.isWhole() {
+			return intDouble(s.num / s.den)
+		}
+		if near := s.double(); s.fitsFloat64() {
+			return near
+		}
+	}
+	hi := v.Float64()
+	if math.IsInf(hi, 0) {
+		return double{hi: hi}
+	}
+	c := NewContext()
+	less := func(x interval, f float64) interval {
+		return c.add(x, interval{big.NewFloat(-f), big.NewFloat(-f)})
+	}
+	rest := less(c.enclose(v), hi)
+	lo, _ := rest.lo.Float64()
+	if rest.sign() == 0 {
+		lo = 0
+	}
+	err, accuracy := less(rest, lo).magnitude().Float64()
+	if accuracy == big.Below {
+		err = math.Nextafter(err, math.Inf(1))
+	}
+	return double{hi, lo, math.Abs(err)}
+}
