@@ -38,6 +38,10 @@ type Program struct {
 	Nodes    []Node
 	Bindings []Binding // in source order; a variable supplied from outside is listed when first used
 
+	// EndsInBinding says that the text had no final expression, as a line at a
+	// prompt may not. The last node is then a use of the last binding.
+	EndsInBinding bool
+
 	args    []ID
 	numbers []number.Value
 }
