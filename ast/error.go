@@ -20,7 +20,8 @@ const (
 
 	CodeDivisionByZero Code = "division_by_zero"
 	CodeDomain         Code = "domain"
-	CodeUndecidable    Code = "undecidable" // the error bound straddles a pole, an edge or a step
+	CodeUndecidable    Code = "undecidable"    // the error bound straddles a pole, an edge or a step
+	CodeNotFraction    Code = "not_a_fraction" // a fraction was asked for, and the value is not exact
 
 	CodeMissingTool Code = "missing_tool"
 	CodeInaccurate  Code = "inaccurate" // no plan is close enough in float64
@@ -35,6 +36,8 @@ type Error struct {
 	Span    Span
 	Message string
 	Hint    string
+	// LinesBefore counts the lines above Source, if it is part of a longer text.
+	LinesBefore int
 }
 
 // Position returns where the cause starts, counting lines and characters from 1.
@@ -42,7 +45,7 @@ func (e *Error) Position() (line, column int) {
 	start, _ := e.bounds()
 	before := e.Source[:start]
 	lineStart := strings.LastIndexByte(before, '\n') + 1
-	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[lineStart:])
+	return 1 + e.LinesBefore + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[lineStart:])
 }
 
 // Error returns "line:column: message" on one line, safe to print on a terminal.

@@ -41,6 +41,25 @@ func Run(tasks []compose.Task, t *target.Target) ([]Step, error) {
 	return steps, nil
 }
 
+// Unused returns the tasks, other than the answer, whose results no step takes.
+func Unused(steps []Step) []int {
+	used := make([]bool, len(steps))
+	for _, step := range steps {
+		for _, arg := range step.Args {
+			if arg.Task != planner.Literal {
+				used[arg.Task] = true
+			}
+		}
+	}
+	var unused []int
+	for i, step := range steps {
+		if !used[step.Task] && i < len(steps)-1 {
+			unused = append(unused, step.Task)
+		}
+	}
+	return unused
+}
+
 // bind finds the tool that a task calls, and its operands.
 func bind(task *compose.Task, t *target.Target) (Step, error) {
 	name, isTool := task.Tool()

@@ -17,7 +17,7 @@ func (w *writer) put(buffer []byte) {
 }
 
 func (w *writer) flush() error {
-	if w.err == nil {
+	if w.err == nil && len(w.buffer) > 0 {
 		_, w.err = w.w.Write(w.buffer)
 	}
 	w.buffer = w.buffer[:0]

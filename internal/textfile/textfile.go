@@ -6,6 +6,7 @@
 package textfile
 
 import (
+	"bytes"
 	"io"
 	"os"
 
@@ -15,7 +16,21 @@ import (
 
 // NewReader returns a reader of the text in r.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(r, &prompt{Transformer: unicode.BOMOverride(transform.Nop)})
+}
+
+// prompt stops BOMOverride from holding back a first line as short as "5\n"
+// while it waits for three bytes, which an interactive pipe may never send.
+type prompt struct {
+	transform.Transformer
+	started bool
+}
+
+func (p *prompt) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	shortLine := !p.started && len(src) < 3 && bytes.HasSuffix(src, []byte("\n"))
+	nDst, nSrc, err = p.Transformer.Transform(dst, src, atEOF || shortLine)
+	p.started = p.started || nSrc > 0
+	return nDst, nSrc, err
 }
 
 // Read returns the text of a file.
