@@ -172,17 +172,26 @@ func (s *Step) run(results []float64, t *target.Target) error {
 		args[i] = arg.Value
 	}
 
-	op, fault := s.Tool.Op, ""
-	switch s.Value = op.Float64(args); {
-	case (op == ast.Divide || op == ast.FloorDivide || op == ast.Mod) && args[1] == 0:
-		fault = "division by zero"
-	case math.IsNaN(s.Value):
-		fault = "the result is undefined"
-	case math.IsInf(s.Value, 0):
-		fault = "the result is not finite in float64"
-	default:
-		return nil
+	var err error
+	if s.Value, err = Apply(s.Tool.Op, args); err != nil {
+		_, call, _ := strings.Cut(string(s.appendCall(nil, false)), " = ")
+		return fmt.Errorf("%w: %.200s", err, call)
 	}
-	_, call, _ := strings.Cut(string(s.appendCall(nil, false)), " = ")
-	return fmt.Errorf("%s: %.200s", fault, call)
+	return nil
+}
+
+// Apply performs an operation as an agent should: in float64, with an error in
+// place of NaN or an infinity. The operands must be finite, and as many as op takes.
+func Apply(op ast.Op, args []float64) (float64, error) {
+	switch value := op.Float64(args); {
+	case (op == ast.Divide || op == ast.FloorDivide || op == ast.Mod) && args[1] == 0,
+		op == ast.Pow && args[0] == 0 && args[1] < 0:
+		return 0, errors.New("division by zero")
+	case math.IsNaN(value):
+		return 0, errors.New("the result is undefined")
+	case math.IsInf(value, 0):
+		return 0, errors.New("the result is infinite, or overflows float64")
+	default:
+		return value, nil
+	}
 }
