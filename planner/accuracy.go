@@ -1,0 +1,113 @@
+package planner
+
+import (
+	"math"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
+)
+
+const (
+	// freeError is the relative error that rearranging may always bring.
+	freeError = 1e-13
+	// A true zero has no relative error; it tolerates noise of zeroNoise times
+	// the largest number met on the way, up to maxZeroNoise.
+	zeroNoise    = 1e-12
+	maxZeroNoise = 1e-9
+	// exactWholes is where float64 stops holding every whole number.
+	exactWholes = 1 << 53
+)
+
+// trial is what came of running a plan as the agent will.
+type trial struct {
+	root    ref
+	cost    Cost
+	value   float64
+	largest float64 // the largest size of any operand or result; +Inf or NaN after an overflow
+	// unfit is the first task that the target does not accept, or zero.
+	unfit ref
+}
+
+// try runs the tasks under root, and is the one measure of what a plan costs.
+func (g *graph) try(root ref) trial {
+	tasks := g.live(root)
+	t := trial{root: root, value: g.value(root), cost: Cost{Tasks: len(tasks), Rounds: int(g.at(root).depth)}}
+	t.largest = math.Abs(t.value)
+	for _, task := range tasks {
+		n := &g.nodes[task]
+		fits := g.accepts(n.op, g.args(n))
+		for _, arg := range g.args(n) {
+			value := g.at(arg.ref).value
+			t.largest = max(t.largest, math.Abs(value))
+			fits = fits && (!g.target.IntegersOnly || isWhole(value))
+		}
+		if !fits && t.unfit == zero {
+			t.unfit = task.ref()
+		}
+	}
+	return t
+}
+
+func (t *trial) overflows() bool { return !(t.largest <= math.MaxFloat64) }
+
+func isWhole(x float64) bool { return x == math.Trunc(x) }
+
+// judge decides which plans are close enough to the true value.
+type judge struct {
+	truth     eval.Truth
+	tolerance float64
+	// exact says that nothing but the true value will do.
+	exact bool
+	// allowed is the error up to which a rearranged plan is no worse than as written.
+	allowed float64
+}
+
+func (g *graph) newJudge(truth eval.Truth, written *trial, tolerance float64) judge {
+	j := judge{truth: truth, tolerance: tolerance, allowed: math.Inf(1)}
+	if !written.overflows() {
+		j.allowed = max(j.errorOf(written), freeError*math.Abs(truth.Hi))
+	}
+	if truth.Whole {
+		j.exact = !written.overflows() && j.errorOf(written) == 0 ||
+			math.Abs(truth.Hi) < exactWholes && g.staysWhole(written.root)
+	}
+	return j
+}
+
+// staysWhole reports whether the tasks under root work on whole numbers, with no division.
+func (g *graph) staysWhole(root ref) bool {
+	for _, task := range g.live(root) {
+		n := &g.nodes[task]
+		if n.op == ast.Divide || n.op == ast.Mean {
+			return false
+		}
+		for _, arg := range g.args(n) {
+			if value := g.at(arg.ref).value; !isWhole(value) && !math.IsNaN(value) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (j *judge) errorOf(t *trial) float64 { return math.Abs(t.value - j.truth.Hi - j.truth.Lo) }
+
+func (j *judge) passes(t *trial) bool {
+	off := j.errorOf(t)
+	switch {
+	case t.unfit != zero || t.overflows() || !(off <= j.allowed) || math.IsInf(j.truth.Hi, 0):
+		return false
+	case j.exact:
+		return off == 0
+	case j.truth.Zero:
+		return off <= min(zeroNoise*t.largest, maxZeroNoise)
+	default:
+		// Divided, since the product would vanish for a tiny truth and let a 0 pass.
+		return (off+j.truth.Err)/math.Abs(j.truth.Hi) <= j.tolerance
+	}
+}
+
+// rounds reports whether t gives only a neighbour of a whole number too large for float64.
+func (j *judge) rounds(t *trial) bool {
+	return j.truth.Whole && math.Abs(j.truth.Hi) >= exactWholes && (j.errorOf(t) != 0 || j.truth.Err != 0)
+}

@@ -1,0 +1,100 @@
+// Package planner arranges a program's arithmetic as the smallest, shallowest
+// graph of tool calls that it can find for a target.
+//
+// It never performs the arithmetic: a plan's literals are the source's numbers,
+// 0, 1 and counts. Every plan that Compile returns has been run as the agent will
+// run it, in float64, and compared with the true value. A program that has no
+// value, needs a tool that the target lacks, or has no accurate plan is refused
+// with an *ast.Error. The same input always gives the same plan.
+package planner
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/planner/target"
+)
+
+// compilation is the state of one call of Compile. Its buffers are reused, so
+// that a small program costs no allocation but the plan's own.
+type compilation struct {
+	graph
+	writer    writer
+	scheduler scheduler
+	spreader  spreader
+
+	mode    Mode
+	judge   judge
+	limit   Cost  // what the mode lets a plan cost
+	best    trial // its root is zero until a plan passes
+	closest trial // of the plans that failed the check
+}
+
+var compilations = sync.Pool{New: func() any {
+	c := new(compilation)
+	c.writer.graph, c.scheduler.graph, c.spreader.graph = &c.graph, &c.graph, &c.graph
+	return c
+}}
+
+// Compile returns the best checked plan that it finds for program. It is safe
+// for concurrent use.
+func Compile(program *ast.Program, opts Options) (*Plan, error) {
+	truth, err := eval.Measure(program)
+	if err != nil {
+		return nil, err
+	}
+	c := compilations.Get().(*compilation)
+	defer compilations.Put(c)
+	if opts.Target == nil {
+		opts.Target = target.Default()
+	}
+	c.tools = toolsOf(opts.Target)
+	c.reset(len(program.Nodes))
+
+	root, err := c.writer.write(program, opts.Precompute)
+	if err != nil {
+		return nil, err
+	}
+	written := c.try(root)
+	if written.unfit != zero {
+		return nil, c.unfitError(program, written.unfit)
+	}
+	c.begin(opts.Mode, &written, c.newJudge(truth, &written, cmp.Or(opts.Tolerance, DefaultTolerance)))
+	if opts.Mode != AsWritten && (written.cost.Tasks > 1 || c.best.root == zero) {
+		c.search(root)
+	}
+	switch {
+	case c.best.root == zero:
+		return nil, c.inaccurateError(program)
+	case c.best.cost.Tasks > MaxTasks:
+		return nil, tooManyTasks(program)
+	}
+	return c.plan(), nil
+}
+
+// plan copies the best trial out of the graph.
+func (c *compilation) plan() *Plan {
+	order := c.live(c.best.root)
+	size := 0
+	for _, task := range order {
+		size += int(c.nodes[task].size)
+	}
+	plan := &Plan{Target: c.target, Tasks: make([]Task, len(order)), Rounded: c.judge.rounds(&c.best)}
+	operands := make([]Operand, size)
+	for i, task := range order {
+		n := &c.nodes[task]
+		n.slot = int32(i)
+		args := operands[:n.size:n.size]
+		operands = operands[n.size:]
+		for j, arg := range c.args(n) {
+			args[j] = Operand{Task: Literal, Value: c.value(arg.ref) + 0}
+			if parent := c.at(arg.ref); parent.op != ast.Number {
+				args[j].Task = int(parent.slot)
+			}
+		}
+		plan.Tasks[i] = Task{Op: n.op, Args: args, Span: n.span, Round: int(n.depth), Value: n.value + 0} // +0 turns -0 into 0
+	}
+	return plan
+}

@@ -1,0 +1,238 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+)
+
+// id is a position in graph.nodes.
+type id int32
+
+// ref is a node or its negative. Signs travel on references so that x and -x
+// are one node, and most of them end up inside a literal at no cost.
+type ref int32
+
+const (
+	zero ref = 0
+	one  ref = 2
+)
+
+func (n id) ref() ref        { return ref(n << 1) }
+func (r ref) id() id         { return id(r >> 1) }
+func (r ref) negative() bool { return r&1 != 0 }
+func (r ref) abs() ref       { return r &^ 1 }
+func (r ref) neg() ref       { return r ^ 1 }
+
+func (r ref) negIf(negative bool) ref {
+	if negative {
+		return r.neg()
+	}
+	return r
+}
+
+// operand is a term of a sum with its coefficient, or a factor of a product
+// with its exponent: a-b and a/b both have the counts 1 and -1.
+type operand struct {
+	ref   ref
+	count int32
+}
+
+// A node is a literal (ast.Number), a tool call, or one of the two forms that
+// the passes work on, which have any number of operands and no grouping.
+const (
+	terms   ast.Op = math.MaxUint8
+	factors ast.Op = math.MaxUint8 - 1
+)
+
+type node struct {
+	op          ast.Op
+	absorbed    bool // the running pass handles it as a part of its user
+	shared      bool // it has several users, so changing it for one of them saves nothing
+	hash        uint32
+	first, size int32 // its operands in graph.operands
+	depth       int32 // the round in which it is ready: exact for a task, an estimate otherwise
+	tasks       int32 // estimated tasks that join the operands of terms or factors
+	span        ast.Span
+	value       float64 // of a literal or a task
+
+	uses  int32 // set by live
+	image ref   // what the running pass made of it; a literal is its own image
+	bulk  int32 // set by cutRegions: the operands in its region, from it down
+	slot  int32 // scratch for one function at a time, which leaves it 0
+}
+
+// graph holds every version of one expression. Equal nodes are stored once and
+// operands come first, so a version is just its root and a pass is a loop.
+type graph struct {
+	tools
+	nodes    []node
+	operands []operand
+	table    []id // open addressing by node.hash; 0 is free
+
+	span    ast.Span // given to new nodes
+	repeats bool     // some number or value occurs twice in the source
+	steps   int      // what is left for work that could outgrow the input
+
+	order  []id      // the result of live
+	stack  []operand // operand lists under construction, innermost last
+	todo   []operand
+	values []float64
+}
+
+func (g *graph) reset(size int) {
+	g.nodes = append(slices.Grow(g.nodes[:0], 2*size), node{}, node{value: 1, image: one})
+	g.operands = slices.Grow(g.operands[:0], 2*size)
+	g.order, g.stack = g.order[:0], g.stack[:0]
+	g.repeats = false
+	g.steps = 20_000 + 30*size
+	g.resize(4 * size)
+}
+
+// spend reports whether the budget covers that many more steps.
+func (g *graph) spend(steps int) bool {
+	if steps > g.steps {
+		return false
+	}
+	g.steps -= steps
+	return true
+}
+
+func (g *graph) at(r ref) *node { return &g.nodes[r.id()] }
+
+func (g *graph) args(n *node) []operand { return g.operands[n.first : n.first+n.size] }
+
+func (g *graph) isLiteral(r ref) bool { return g.at(r).op == ast.Number }
+
+func (g *graph) value(r ref) float64 {
+	if r.negative() {
+		return 0 - g.at(r).value // never -0
+	}
+	return g.at(r).value
+}
+
+// imageOf returns what the running pass made of r.
+func (g *graph) imageOf(r ref) ref { return g.at(r).image.negIf(r.negative()) }
+
+func (g *graph) literal(value float64) ref {
+	size := math.Abs(value)
+	switch size {
+	case 0:
+		return zero
+	case 1:
+		return one.negIf(value < 0)
+	}
+	hash := mix(math.Float64bits(size))
+	at := g.probe(hash, func(n *node) bool { return n.op == ast.Number && n.value == size })
+	found := g.table[at]
+	if found == 0 {
+		found = g.insert(at, node{hash: hash, value: size, image: id(len(g.nodes)).ref()})
+	}
+	return found.ref().negIf(value < 0)
+}
+
+// intern returns the node for op on args, and whether it is new.
+func (g *graph) intern(op ast.Op, args []operand) (ref, bool) {
+	// A sum of the operands' hashes ignores their order, as equal does where op allows.
+	hash := uint32(op)
+	for _, arg := range args {
+		hash += mix(uint64(arg.ref)<<32 | uint64(uint32(arg.count)))
+	}
+	at := g.probe(hash, func(n *node) bool { return n.op == op && g.equal(op, g.args(n), args) })
+	if found := g.table[at]; found != 0 {
+		return found.ref(), false
+	}
+	n := node{op: op, hash: hash, first: int32(len(g.operands)), size: int32(len(args)), span: g.span}
+	g.operands = append(g.operands, args...)
+	return g.insert(at, n).ref(), true
+}
+
+func (g *graph) equal(op ast.Op, a, b []operand) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	if slices.Equal(a, b) {
+		return true
+	}
+	if op != terms && op != factors {
+		return (op == ast.Add || op == ast.Multiply) && a[0] == b[1] && a[1] == b[0]
+	}
+	for _, arg := range a {
+		g.at(arg.ref).slot = arg.count
+	}
+	same := !slices.ContainsFunc(b, func(arg operand) bool { return g.at(arg.ref).slot != arg.count })
+	for _, arg := range a {
+		g.at(arg.ref).slot = 0
+	}
+	return same
+}
+
+func mix(x uint64) uint32 {
+	const golden = 0x9e3779b97f4a7c15
+	x = (x ^ x>>32) * golden
+	return uint32((x ^ x>>29) * golden >> 32)
+}
+
+// probe returns the place in the table that holds a match, or else is free for one.
+func (g *graph) probe(hash uint32, matches func(*node) bool) uint32 {
+	for at := hash; ; at++ {
+		at &= uint32(len(g.table) - 1)
+		if n := g.table[at]; n == 0 || g.nodes[n].hash == hash && matches(&g.nodes[n]) {
+			return at
+		}
+	}
+}
+
+func (g *graph) insert(at uint32, n node) id {
+	added := id(len(g.nodes))
+	g.table[at] = added
+	g.nodes = append(g.nodes, n)
+	if 2*len(g.nodes) > len(g.table) {
+		g.resize(2 * len(g.table))
+	}
+	return added
+}
+
+func (g *graph) resize(least int) {
+	size := 64
+	for size < least {
+		size *= 2
+	}
+	g.table = slices.Grow(g.table[:0], size)[:size]
+	clear(g.table)
+	for n := one.id() + 1; int(n) < len(g.nodes); n++ {
+		g.table[g.probe(g.nodes[n].hash, func(*node) bool { return false })] = n
+	}
+}
+
+// live lists the computed nodes that root needs, operands first, and counts
+// their uses. The list and the counts last until the next call.
+func (g *graph) live(root ref) []id {
+	nodes, order := g.nodes, g.order
+	for _, n := range order {
+		nodes[n].uses = 0
+	}
+	order = order[:0]
+	pending := 0
+	use := func(r ref) {
+		if n := &nodes[r.id()]; n.op != ast.Number {
+			if n.uses++; n.uses == 1 {
+				pending++
+			}
+		}
+	}
+	use(root)
+	for n := root.id(); pending > 0; n-- {
+		if nodes[n].uses > 0 {
+			pending--
+			order = append(order, n)
+			for _, arg := range g.args(&nodes[n]) {
+				use(arg.ref)
+			}
+		}
+	}
+	slices.Reverse(order)
+	g.order = order
+	return order
+}

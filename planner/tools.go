@@ -1,0 +1,127 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/planner/target"
+)
+
+// tools is what the target offers, in the terms that the planner asks about.
+type tools struct {
+	target *target.Target
+	// sumLists and productLists say that one task can join any number of literals.
+	sumLists, productLists bool
+	// wide says that both lists take other tasks' results too.
+	wide bool
+}
+
+func toolsOf(t *target.Target) tools {
+	sums, products := t.Tool(ast.Sum) != nil, t.Tool(ast.Product) != nil
+	return tools{target: t, sumLists: sums, productLists: products, wide: sums && products && t.ListReferences}
+}
+
+func (t *tools) has(op ast.Op) bool { return t.target.Tool(op) != nil }
+
+// lists reports whether one task can join the literals of terms or factors.
+func (t *tools) lists(kind ast.Op) bool {
+	if kind == terms {
+		return t.sumLists
+	}
+	return t.productLists
+}
+
+// accepts reports whether the target has a tool for op that takes these operands.
+func (g *graph) accepts(op ast.Op, args []operand) bool {
+	return g.has(op) && (op.Arity() != ast.Variadic || g.target.ListReferences || g.allLiteral(args))
+}
+
+func (g *graph) allLiteral(args []operand) bool {
+	return !slices.ContainsFunc(args, func(arg operand) bool { return !g.isLiteral(arg.ref) })
+}
+
+// task returns the call of op on args, whether or not the target accepts it:
+// that matters only if the answer turns out to need it.
+func (g *graph) task(op ast.Op, args []operand) ref {
+	r, fresh := g.intern(op, args)
+	if fresh {
+		depth, values := int32(0), g.values[:0]
+		for _, arg := range args {
+			depth = max(depth, g.at(arg.ref).depth)
+			values = append(values, g.value(arg.ref))
+		}
+		n := g.at(r)
+		n.depth, n.value, g.values = depth+1, op.Float64(values), values
+	}
+	return r
+}
+
+// binary returns a task for one of the four operators. Where the target lacks
+// the tool it uses another that gives the same float64.
+func (g *graph) binary(op ast.Op, a, b ref) ref {
+	args := [2]operand{{a, 1}, {b, 1}}
+	if op == ast.Subtract || op == ast.Divide {
+		args[1].count = -1
+	}
+	switch list := listOf(op); {
+	case g.has(op):
+	case list != op && g.accepts(list, args[:]):
+		op = list
+	case op == ast.Subtract && (g.has(ast.Add) || g.sumLists):
+		return g.binary(ast.Add, a, g.opposite(b))
+	case op == ast.Add && g.has(ast.Subtract):
+		return g.binary(ast.Subtract, a, g.opposite(b))
+	}
+	return g.task(op, args[:])
+}
+
+// list returns the fold of op over args: one task if the target allows it.
+func (g *graph) list(op ast.Op, args []operand) ref {
+	if len(args) > 2 && g.accepts(listOf(op), args) {
+		return g.task(listOf(op), args)
+	}
+	total := args[0].ref
+	for _, arg := range args[1:] {
+		total = g.binary(op, total, arg.ref)
+	}
+	return total
+}
+
+// listOf returns the operation that folds op over a list, or op if none does.
+func listOf(op ast.Op) ast.Op {
+	switch op {
+	case ast.Add:
+		return ast.Sum
+	case ast.Subtract:
+		return ast.SubtractList
+	case ast.Multiply:
+		return ast.Product
+	default:
+		return op
+	}
+}
+
+// kindOf returns terms or factors for an operation that is a sum or a product
+// of its operands with their counts, and op for any other.
+func kindOf(op ast.Op) ast.Op {
+	switch op {
+	case ast.Add, ast.Subtract, ast.Sum, ast.SubtractList:
+		return terms
+	case ast.Multiply, ast.Divide, ast.Product:
+		return factors
+	default:
+		return op
+	}
+}
+
+// answer returns a task whose value is r's, since a plan cannot be a bare number.
+func (g *graph) answer(r ref) ref {
+	switch {
+	case !g.isLiteral(r):
+		return r
+	case g.has(ast.Multiply) && !g.has(ast.Add) && !g.has(ast.Subtract):
+		return g.binary(ast.Multiply, r, one)
+	default:
+		return g.binary(ast.Add, r, zero)
+	}
+}
