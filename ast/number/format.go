@@ -38,6 +38,16 @@ func (v Value) Fraction() (text string, exact bool) {
 	return r.RatString(), true
 }
 
+// Decimal prints every digit of an exact value whose digits come to an end, as
+// [Parse] reads it. An exponent replaces a run of more than 20 zeros.
+func (v Value) Decimal() (text string, terminates bool) {
+	d, ok := v.decimal()
+	if !ok {
+		return "", false
+	}
+	return d.format(20), true
+}
+
 // inFull prints a built value if it is whole or a short enough decimal.
 func (v Value) inFull() (string, bool) {
 	if s, ok := v.small(); ok {

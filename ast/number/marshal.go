@@ -2,7 +2,6 @@ package number
 
 import (
 	"fmt"
-	"math"
 	"math/big"
 	"strings"
 )
@@ -16,10 +15,13 @@ const (
 // MarshalText writes v without loss, in one of these forms:
 //
 //	-22/7
-//	15e-30000                                a decimal with too long a denominator
+//	15e-30000                                a large or long literal
 //	1/2*sqrt(3)*pi^1*e^0
 //	between 0x.d7p+0 and 0x.d8p+0 scale 1    bounds, in hexadecimal
 func (v Value) MarshalText() ([]byte, error) {
+	if d, ok := v.literal(); ok {
+		return []byte(d.format(0)), nil
+	}
 	v = v.built()
 	switch form := v.form.(type) {
 	case *multiple:
@@ -28,16 +30,12 @@ func (v Value) MarshalText() ([]byte, error) {
 	case *bounded:
 		return fmt.Appendf(nil, boundsFormat, form.lo.Text('p', 0), form.hi.Text('p', 0), form.scale), nil
 	}
-	r := v.rat()
-	if r.Denom().BitLen() <= MaxDenominatorBits {
+	if r := v.rat(); r.Denom().BitLen() <= MaxDenominatorBits {
 		return []byte(r.RatString()), nil
 	}
-	// Only a literal has such a denominator, so it is made of twos and fives.
-	twos := int64(r.Denom().TrailingZeroBits())
-	fives := int64(math.Round((log2Int(r.Denom()) - float64(twos)) / math.Log2(5)))
-	places := max(twos, fives)
-	digits := new(big.Int).Mul(r.Num(), intPow(5, places-fives))
-	return fmt.Appendf(nil, "%de-%d", digits.Lsh(digits, uint(places-twos)), places), nil
+	// Only a literal has such a denominator, so its digits come to an end.
+	text, _ := v.Decimal()
+	return []byte(text), nil
 }
 
 // UnmarshalText reads what MarshalText writes, and any decimal that Parse does.

@@ -26,6 +26,7 @@ type Value struct {
 type deferred struct {
 	nearest float64 // keeps its sign when it underflows
 	rounded bool    // the value is not whole, and prints as nearest does
+	literal decimal // the digits of a value that is not rounded
 	cost    int64   // steps that build takes
 	build   func() Value
 }
@@ -105,7 +106,7 @@ func (v Value) approximation() *big.Float {
 
 // Int64 returns the value if it is exactly a whole number that fits.
 func (v Value) Int64() (int64, bool) {
-	if d, ok := v.form.(*deferred); ok && (d.rounded || d.nearest == 0 || math.Abs(d.nearest) > 1<<63) {
+	if d, ok := v.form.(*deferred); ok && (!v.IsWhole() || math.Abs(d.nearest) > 1<<63) {
 		return 0, false
 	}
 	v = v.built()
@@ -134,14 +135,16 @@ func (v Value) Sign() int {
 }
 
 // IsExact reports whether v is known as a fraction.
-func (v Value) IsExact() bool { return v.built().isRational() }
+func (v Value) IsExact() bool {
+	_, isLiteral := v.literal()
+	return isLiteral || v.built().isRational()
+}
 
 // IsWhole reports whether v is known to be a whole number.
 func (v Value) IsWhole() bool {
-	if d, ok := v.form.(*deferred); ok && d.rounded {
-		return false
+	if d, ok := v.form.(*deferred); ok {
+		return !d.rounded && d.literal.exponent >= 0
 	}
-	v = v.built()
 	if s, ok := v.small(); ok {
 		return s.isWhole()
 	}
@@ -160,7 +163,7 @@ func (v Value) Neg() Value {
 		return Value{form: &bounded{form.neg(), form.scale}}
 	case *deferred:
 		negated := *form
-		negated.nearest = -form.nearest
+		negated.nearest, negated.literal.negative = -form.nearest, !form.literal.negative
 		negated.build = func() Value { return form.build().Neg() }
 		return Value{form: &negated}
 	}
@@ -174,10 +177,20 @@ func (v Value) Add(w Value) (Value, error) { return apply((*Context).Add, v, w) 
 func (v Value) Sub(w Value) (Value, error) { return apply((*Context).Sub, v, w) }
 
 // Mul returns v*w.
-func (v Value) Mul(w Value) (Value, error) { return apply((*Context).Mul, v, w) }
+func (v Value) Mul(w Value) (Value, error) {
+	if product, ok := scaleLiteral(v, w); ok {
+		return product.value()
+	}
+	return apply((*Context).Mul, v, w)
+}
 
 // Div returns v/w.
-func (v Value) Div(w Value) (Value, error) { return apply((*Context).Div, v, w) }
+func (v Value) Div(w Value) (Value, error) {
+	if s, ok := w.small(); ok && s.num != 0 {
+		return v.Mul(s.inverse().value())
+	}
+	return apply((*Context).Div, v, w)
+}
 
 func apply(op func(*Context, Value, Value) Value, x, y Value) (Value, error) {
 	for c := NewContext(); ; {
