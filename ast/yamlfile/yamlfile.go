@@ -10,14 +10,20 @@ import (
 
 	"github.com/goccy/go-yaml"
 	syntax "github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/calcc-dev/calcc/ast"
 )
 
-// MaxSize is the length in bytes of the longest file.
-const MaxSize = 1 << 20
+// The library's parser is quadratic in the keys of a mapping and in nesting.
+// These limits keep it within a second.
+const (
+	maxBytes    = 256 << 10
+	maxEntries  = 5000
+	maxBrackets = 1000
+)
 
 // Document is a file that holds one mapping, or nothing.
 type Document struct {
@@ -29,10 +35,14 @@ type Document struct {
 func Parse(text string) (*Document, error) {
 	// The library counts a CRLF as two lines in places, which would misplace errors.
 	d := &Document{text: strings.ReplaceAll(text, "\r\n", "\n"), root: &syntax.MappingNode{}}
-	if len(text) > MaxSize {
-		return nil, d.ErrorAt(nil, fmt.Sprintf("the file is longer than %d MiB", MaxSize>>20), "")
+	if len(text) > maxBytes {
+		return nil, d.ErrorAt(nil, fmt.Sprintf("the file is longer than %d KiB", maxBytes>>10), "")
 	}
-	file, err := parser.ParseBytes([]byte(d.text), 0)
+	tokens := lexer.Tokenize(d.text)
+	if err := d.checkLimits(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
 	if err != nil {
 		return nil, d.explain(err)
 	}
@@ -49,6 +59,25 @@ func Parse(text string) (*Document, error) {
 		}
 	}
 	return d, nil
+}
+
+func (d *Document) checkLimits(tokens token.Tokens) error {
+	entries, brackets := 0, 0
+	for _, tok := range tokens {
+		switch tok.Type {
+		case token.MappingValueType, token.CollectEntryType:
+			entries++
+		case token.SequenceStartType, token.MappingStartType, token.SequenceEntryType, token.MappingKeyType:
+			brackets++
+		}
+		if entries > maxEntries {
+			return d.ErrorAt(tok, fmt.Sprintf("the file has more than %d entries", maxEntries), "a program may hold any number of bindings")
+		}
+		if brackets > maxBrackets {
+			return d.ErrorAt(tok, fmt.Sprintf("the file has more than %d brackets and dashes", maxBrackets), "")
+		}
+	}
+	return nil
 }
 
 // Entries returns the top-level keys and their values, in order.
