@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/batch"
+)
+
+// batchFormat is what a command writes for one line of a batch.
+type batchFormat struct {
+	result  func(dst []byte, program *ast.Program, line int) ([]byte, error)
+	failure func(dst []byte, err error) []byte
+}
+
+// batch answers each line of the input as a program of its own.
+func (in *inputFlags) batch(cmd *cobra.Command, args []string, format batchFormat) error {
+	opts, err := in.resolve(cmd, args)
+	if err != nil {
+		return err
+	}
+	answer := func(dst []byte, source string, line int) ([]byte, bool) {
+		program, err := grammar.Parse(source, opts)
+		if err == nil {
+			var out []byte
+			if out, err = format.result(dst, program, line); err == nil {
+				return out, true
+			}
+		}
+		if positioned, ok := errors.AsType[*ast.Error](err); ok {
+			positioned.LinesBefore = line - 1
+		}
+		return format.failure(dst, err), false
+	}
+	run := func(r io.Reader) error {
+		badLines, err := batch.Run(cmd.OutOrStdout(), r, grammar.MaxSource, answer)
+		if err == nil && badLines > 0 {
+			return errReported
+		}
+		return err
+	}
+	if in.file == "" {
+		return run(strings.NewReader(strings.Join(args, " ")))
+	}
+	return withText(cmd, in.file, run)
+}

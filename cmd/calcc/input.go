@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/textfile"
+)
+
+// stdinName stands for standard input wherever a file is asked for.
+const stdinName = "-"
+
+// inputFlags finds a command's program: in its arguments, a file or stdin.
+type inputFlags struct {
+	vars varFlags
+	file string // after reading, the file that the program came from, if any
+}
+
+func (in *inputFlags) register(cmd *cobra.Command) {
+	acceptExpression(cmd)
+	cmd.Flags().StringVarP(&in.file, "file", "f", "", "read the input from `FILE`")
+	in.vars.register(cmd)
+}
+
+// program reads and parses the input.
+func (in *inputFlags) program(cmd *cobra.Command, args []string) (*ast.Program, error) {
+	opts, err := in.resolve(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	source := strings.Join(args, " ")
+	if in.file != "" {
+		// One byte too many is enough for the grammar to refuse it.
+		if source, err = readText(cmd, in.file, grammar.MaxSource+1); err != nil {
+			return nil, err
+		}
+	}
+	program, err := grammar.Parse(source, opts)
+	return program, in.locate(err)
+}
+
+// locate adds the name of the program's file to an error about the program.
+func (in *inputFlags) locate(err error) error { return inFile(in.file, err) }
+
+// resolve loads the variables, and sets file unless the arguments are the input.
+func (in *inputFlags) resolve(cmd *cobra.Command, args []string) (grammar.Options, error) {
+	if in.file != "" && len(args) > 0 {
+		return grammar.Options{}, usageErrorf("give an expression or --file, not both")
+	}
+	opts, err := in.vars.options()
+	switch {
+	case err != nil || in.file != "":
+	case cmd.Flags().Changed("file"):
+		err = usageErrorf("--file needs the name of a file")
+	case len(args) == 0:
+		in.file = stdinName
+	case len(args) == 1 && (args[0] == stdinName || namesFile(args[0], opts)):
+		in.file = args[0]
+	}
+	return opts, err
+}
+
+// namesFile lets an expression win, so that a file called 1+2 cannot change what 1+2 means.
+func namesFile(arg string, opts grammar.Options) bool {
+	if info, err := os.Stat(arg); err != nil || info.IsDir() {
+		return false
+	}
+	_, err := grammar.Parse(arg, opts)
+	return err != nil
+}
+
+// withText passes the text of a file, or of stdin, to use.
+func withText(cmd *cobra.Command, path string, use func(io.Reader) error) error {
+	if path == stdinName {
+		if stdin, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(stdin.Fd())) {
+			cmd.PrintErrln("calcc: reading from the terminal; end with Ctrl-D")
+		}
+		return use(textfile.NewReader(cmd.InOrStdin()))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return use(textfile.NewReader(file))
+}
+
+// readText returns at most limit bytes of the text of a file, or of stdin.
+func readText(cmd *cobra.Command, path string, limit int64) (string, error) {
+	var text strings.Builder
+	err := withText(cmd, path, func(r io.Reader) error {
+		_, err := io.Copy(&text, io.LimitReader(r, limit))
+		return err
+	})
+	if err != nil {
+		return "", fmt.Errorf("cannot read the input: %w", err)
+	}
+	return text.String(), nil
+}

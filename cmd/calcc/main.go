@@ -1,0 +1,77 @@
+// Calcc compiles arithmetic into a minimal parallel graph of calculator-tool
+// calls. Run calcc help, or see docs/commands.md.
+//
+// This package holds flags and wiring only: a file for each command, and one for
+// each group of flags that commands share.
+package main
+
+import (
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error from Write
+	os.Exit(execute(newRootCommand(), os.Args[1:]))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "calcc",
+		Short: "Compile arithmetic into a minimal parallel graph of calculator-tool calls",
+		Long: `calcc compiles arithmetic into the smallest, shallowest graph of calculator-tool
+calls that gives the right answer, as an Edenlayer compose body.
+
+Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`,
+		Example: `  calcc compile '(10 + 5) * (20 - 5) / 5' > compose.json
+  calcc eval '0.1 + 0.2'
+  calcc explain 'r = 0.05; 1000*(1+r)^10'`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool("json", false, "report errors as JSON")
+	root.AddCommand(
+		newCompileCommand(),
+		newEvalCommand(),
+		newExplainCommand(),
+		newTargetCommand(),
+	)
+	return root
+}
+
+// execute runs a command line, reports any error, and returns the exit status.
+func execute(root *cobra.Command, args []string) int {
+	started := false
+	if cmd, rest, err := root.Find(args); err == nil && cmd.RunE != nil {
+		if takesExpression(cmd) {
+			args = separateExpression(cmd, rest)
+		}
+		run := cmd.RunE
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return run(cmd, args)
+		}
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	if !started { // cobra itself refused the command line
+		err = usageErrorf("%w", err)
+	}
+	return report(cmd, err)
+}
+
+// version is what the Go toolchain stamped: a tag, or the commit's date and hash.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

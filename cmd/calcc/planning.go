@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/textfile"
+	"github.com/calcc-dev/calcc/planner"
+	"github.com/calcc-dev/calcc/planner/target"
+)
+
+// planFlags chooses the target, and what a plan should be best at.
+type planFlags struct {
+	target     string
+	minimize   string
+	asWritten  bool
+	precompute bool
+	tolerance  float64
+}
+
+func (p *planFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&p.target, "target", "t", target.DefaultName, "the agent's tools, as a built-in `NAME` or a YAML file")
+	flags.StringVar(&p.minimize, "minimize", "", "the `GOAL`: rounds (at up to 3 times the tasks) or tasks")
+	flags.BoolVar(&p.asWritten, "as-written", false, "keep the source's order and rounding")
+	flags.BoolVar(&p.precompute, "precompute", false, "evaluate here the parts for which the target has no tool")
+	flags.Float64Var(&p.tolerance, "tolerance", planner.DefaultTolerance, "refuse a plan with a relative `ERROR` above this")
+	cmd.MarkFlagsMutuallyExclusive("minimize", "as-written")
+	suggest(cmd, "minimize", "rounds", "tasks")
+	_ = cmd.RegisterFlagCompletionFunc("target", completeTarget) // fails only for an unknown flag
+}
+
+func (p *planFlags) options() (planner.Options, error) {
+	opts := planner.Options{Precompute: p.precompute, Tolerance: p.tolerance}
+	switch {
+	case p.asWritten:
+		opts.Mode = planner.AsWritten
+	case p.minimize == "rounds":
+		opts.Mode = planner.MinimizeRounds
+	case p.minimize == "tasks":
+		opts.Mode = planner.MinimizeTasks
+	case p.minimize != "":
+		return opts, usageErrorf("--minimize takes rounds or tasks, not %q", p.minimize)
+	}
+	if inRange := 0 < p.tolerance && p.tolerance < 1; !inRange {
+		return opts, usageErrorf("--tolerance must be above 0 and below 1, not %v", p.tolerance)
+	}
+	var err error
+	opts.Target, err = loadTarget(p.target)
+	return opts, err
+}
+
+// plan reads the command's input and compiles it.
+func (p *planFlags) plan(cmd *cobra.Command, in *inputFlags, args []string) (*planner.Plan, error) {
+	opts, err := p.options()
+	if err != nil {
+		return nil, err
+	}
+	program, err := in.program(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := planner.Compile(program, opts)
+	if err != nil {
+		return nil, in.locate(err)
+	}
+	warnIfRounded(cmd, plan)
+	return plan, nil
+}
+
+const roundedWarning = "the answer is a whole number that float64 cannot hold, so the plan's result is rounded"
+
+func warnIfRounded(cmd *cobra.Command, plan *planner.Plan) {
+	if plan.Rounded {
+		cmd.PrintErrln("warning:", roundedWarning)
+	}
+}
+
+// loadTarget prefers a built-in target to a file of the same name.
+func loadTarget(nameOrPath string) (*target.Target, error) {
+	if t, ok := target.Builtin(nameOrPath); ok {
+		return t, nil
+	}
+	text, err := textfile.Read(nameOrPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, usageErrorf("%q is neither a file nor a built-in target (%s)", nameOrPath, strings.Join(target.Names(), ", "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := target.Parse(text)
+	return t, inFile(nameOrPath, err)
+}
+
+func completeTarget(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return target.Names(), cobra.ShellCompDirectiveDefault
+}
+
+// suggest gives the shell a flag's values.
+func suggest(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
+}
+
+// agentFlag names the agent that the tasks are addressed to.
+type agentFlag struct{ given string }
+
+func (a *agentFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.given, "agent-id", "", "the agent's `UUID` (default $CALCC_AGENT_ID, or the agent inside calcc serve)")
+}
+
+func (a *agentFlag) id() (string, error) {
+	id := cmp.Or(a.given, strings.TrimSpace(os.Getenv("CALCC_AGENT_ID")), compose.DefaultAgentID)
+	if !compose.IsAgentID(id) {
+		return "", usageErrorf("the agent id (--agent-id or CALCC_AGENT_ID) must be a UUID such as %s", compose.DefaultAgentID)
+	}
+	return id, nil
+}
