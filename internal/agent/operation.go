@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -16,10 +17,25 @@ import (
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
-func operationTools() []*tool {
+func ownTarget() *target.Target {
 	own, _ := target.Builtin("calcc")
+	return own
+}
+
+// Serves reports whether the agent can run the plans of a target.
+func Serves(t *target.Target) bool {
+	for theirs := range t.Tools() {
+		ours := ownTarget().Tool(theirs.Op)
+		if theirs.Name != ours.Name || !slices.Equal(theirs.Params, ours.Params) || len(theirs.Fixed) > 0 {
+			return false
+		}
+	}
+	return t.Result == ownTarget().Result
+}
+
+func operationTools() []*tool {
 	var tools []*tool
-	for t := range own.Tools() {
+	for t := range ownTarget().Tools() {
 		params := map[string]*jsonschema.Schema{}
 		for _, name := range t.Params {
 			params[name] = &jsonschema.Schema{Type: "number"}

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/calcc-dev/calcc/internal/dispatch"
+	"github.com/calcc-dev/calcc/internal/platform"
 )
 
 // maxTools ends a tool list whose pages never do.
@@ -37,7 +38,7 @@ func Dial(ctx context.Context, endpoint *url.URL) (*Session, error) {
 // Start runs a server and connects to it over its standard input and output.
 func Start(ctx context.Context, command *exec.Cmd) (*Session, error) {
 	command.WaitDelay = time.Second // a grandchild may hold the pipes open
-	return connect(ctx, command.Args[0], &mcp.CommandTransport{Command: command, TerminateDuration: time.Second})
+	return connect(ctx, "its command", &mcp.CommandTransport{Command: command, TerminateDuration: time.Second})
 }
 
 func connect(ctx context.Context, name string, transport mcp.Transport) (*Session, error) {
@@ -61,7 +62,7 @@ func (s *Session) Name() string {
 }
 
 // Tools lists the server's tools.
-func (s *Session) Tools(ctx context.Context) ([]*mcp.Tool, error) {
+func (s *Session) Tools(ctx context.Context) ([]platform.Tool, error) {
 	var tools []*mcp.Tool
 	for tool, err := range s.mcp.Tools(ctx, nil) {
 		if err != nil {
@@ -71,7 +72,7 @@ func (s *Session) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 			return nil, fmt.Errorf("the agent lists more than %d tools", maxTools)
 		}
 	}
-	return tools, nil
+	return platform.Tools(tools)
 }
 
 // Call is a dispatch.Caller.
