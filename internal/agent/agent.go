@@ -39,7 +39,7 @@ type tool struct {
 	run               func(ctx context.Context, g *gate.Gate, args arguments) (string, error)
 }
 
-var tools = sync.OnceValue(func() []*tool { return operationTools() })
+var tools = sync.OnceValue(func() []*tool { return append(operationTools(), expressionTools()...) })
 
 var toolsByName = sync.OnceValue(func() map[string]*tool {
 	byName := map[string]*tool{}

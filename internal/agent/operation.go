@@ -3,15 +3,14 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/gate"
 	"github.com/calcc-dev/calcc/planner/target"
@@ -71,22 +70,9 @@ func operate(t *target.Tool, args arguments) (string, error) {
 			operands = append(operands, operand)
 		}
 	}
-	result, err := apply(t.Op, operands)
+	result, err := emit.Apply(t.Op, operands)
 	if err != nil {
 		return "", err
 	}
 	return string(compose.AppendNumber(nil, result)), nil
-}
-
-func apply(op ast.Op, args []float64) (float64, error) {
-	switch value := op.Float64(args); {
-	case (op == ast.Divide || op == ast.FloorDivide || op == ast.Mod) && args[1] == 0:
-		return 0, errors.New("division by zero")
-	case math.IsNaN(value):
-		return 0, errors.New("the result is undefined")
-	case math.IsInf(value, 0):
-		return 0, errors.New("overflow: the result is not finite in float64")
-	default:
-		return value, nil
-	}
 }
