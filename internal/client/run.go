@@ -15,6 +15,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/internal/dispatch"
 	"github.com/calcc-dev/calcc/internal/remote"
 	"github.com/calcc-dev/calcc/planner"
@@ -82,7 +83,7 @@ func Direct(ctx context.Context, call dispatch.Caller, program *ast.Program, pla
 // judge returns the answer of a run that ended at a task: the last, or one that
 // failed. If there is no right answer it blames the task where things first went wrong.
 func judge(program *ast.Program, plan *planner.Plan, task int, look func(task int) dispatch.Status) (float64, error) {
-	if answer, err := read(look(task)); err == nil && agree(answer, plan.Value()) {
+	if answer, err := read(look(task)); err == nil && (agree(answer, plan.Value()) || nearerTruth(program, answer, plan.Value())) {
 		return answer, nil
 	}
 	wrong := func(task int) bool {
@@ -124,4 +125,10 @@ func agree(got, want float64) bool {
 		return got == want
 	}
 	return math.Abs(got-want) <= 1e-13*math.Abs(want)
+}
+
+// nearerTruth admits an agent that is more precise than float64, such as one that works in decimals.
+func nearerTruth(program *ast.Program, got, planned float64) bool {
+	truth, err := eval.Value(program)
+	return err == nil && math.Abs(got-truth.Float64()) <= math.Abs(planned-truth.Float64())
 }
