@@ -38,6 +38,9 @@ tool calculator calc math do get perform performs calculate calculates compute c
 // or ast.Number. Every word must be accounted for: add_tax is not an addition.
 func operationNamed(text string) ast.Op {
 	name := strings.TrimSpace(text)
+	if op, ok := ast.Lookup(strings.Join(words(text), "")); ok {
+		return op
+	}
 	if all := words(text); len(all) > 0 {
 		fillers := strings.Fields(filler)
 		name = strings.Join(slices.DeleteFunc(all, func(word string) bool { return slices.Contains(fillers, word) }), "")

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,16 +25,15 @@ type signature struct {
 }
 
 func newSignature(inputSchema json.RawMessage) (signature, error) {
-	var document map[string]any
-	if json.Unmarshal(inputSchema, &document) != nil || document == nil {
+	var exact jsonschema.Schema
+	if !bytes.HasPrefix(inputSchema, []byte("{")) {
 		return signature{}, errors.New("expected a JSON Schema object")
 	}
-	budget := maxSchemaParts
-	if err := checkFinite(document, document, &budget); err != nil {
+	if err := json.Unmarshal(inputSchema, &exact); err != nil {
 		return signature{}, err
 	}
-	var exact jsonschema.Schema
-	if err := json.Unmarshal(inputSchema, &exact); err != nil {
+	exact.ID = "" // so that any that remains is nested
+	if err := checkFinite(&exact); err != nil {
 		return signature{}, err
 	}
 	if !strings.Contains(exact.Schema, "2020-12") && exact.Schema != "" {
@@ -55,45 +55,43 @@ func newSignature(inputSchema json.RawMessage) (signature, error) {
 // checkFinite refuses a schema that refers to itself, or unfolds to too many
 // parts. The validator follows references without counting, and {"$ref": "#"}
 // would overflow its stack, which nothing can recover from.
-func checkFinite(root map[string]any, part any, budget *int) error {
-	if *budget--; *budget < 0 {
-		return fmt.Errorf("it is recursive, or has more than %d parts", maxSchemaParts)
+func checkFinite(schema *jsonschema.Schema) error {
+	// The schema is written out afresh, to be walked just as the library read it.
+	var root any
+	text, err := json.Marshal(schema)
+	if err = errors.Join(err, json.Unmarshal(text, &root)); err != nil {
+		return err
 	}
-	var inside []any
-	switch part := part.(type) {
-	case []any:
-		inside = part
-	case map[string]any:
-		for keyword, value := range part {
-			if text, ok := value.(string); ok {
-				switch keyword {
-				case "$ref":
+	parts := []any{root}
+	for i := 0; i < len(parts); i++ {
+		switch part := parts[i].(type) {
+		case []any:
+			parts = append(parts, part...)
+		case map[string]any:
+			for keyword, value := range part {
+				switch text, isText := value.(string); {
+				case isText && keyword == "$ref":
 					if value = follow(root, text); value == nil {
-						return fmt.Errorf("$ref %q is not a plain path within the schema", text)
+						return fmt.Errorf("$ref %.60q is not a plain path within the schema", text)
 					}
-				case "$dynamicRef":
-					return errors.New("$dynamicRef is not supported")
-				case "$id":
-					if text != root["$id"] {
-						return errors.New("$id is supported only at the top")
-					}
+				case isText && (keyword == "$dynamicRef" || keyword == "$id"):
+					return fmt.Errorf("%s is not supported within a schema", keyword)
 				}
+				parts = append(parts, value)
 			}
-			inside = append(inside, value)
 		}
-	}
-	for _, part := range inside {
-		if err := checkFinite(root, part, budget); err != nil {
-			return err
+		if len(parts) > maxSchemaParts {
+			return fmt.Errorf("it is recursive, or has more than %d parts", maxSchemaParts)
 		}
 	}
 	return nil
 }
 
 // follow returns the part of root that a reference such as #/$defs/operand names, or nil.
+// A part under "not" does not count, since the loose schema has none.
 func follow(root any, ref string) any {
 	path := strings.Split(ref, "/")
-	if path[0] != "#" || strings.ContainsAny(ref, "~%") {
+	if path[0] != "#" || strings.ContainsAny(ref, "~%") || slices.Contains(path, "not") {
 		return nil
 	}
 	for _, name := range path[1:] {
