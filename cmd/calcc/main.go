@@ -39,6 +39,10 @@ Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`
 		newCompileCommand(),
 		newEvalCommand(),
 		newExplainCommand(),
+		newRunCommand(),
+		newServeCommand(),
+		newMCPCommand(),
+		newRegisterCommand(),
 		newTargetCommand(),
 	)
 	return root

@@ -20,6 +20,7 @@ func newTargetCommand() *cobra.Command {
 		RunE: listTargets,
 	}
 	cmd.AddCommand(
+		newTargetFromCommand(),
 		&cobra.Command{
 			Use:   "list",
 			Short: "List the built-in targets",

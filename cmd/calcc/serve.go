@@ -1,0 +1,49 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/internal/router"
+	"github.com/calcc-dev/calcc/internal/server"
+)
+
+func newServeCommand() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve a local router, the calculator agent, chat rooms and the playground",
+		Long: `Serve the platform's API on this machine, with calcc's calculator agent already
+registered. Agents and tasks are kept in memory, within fixed bounds, and are gone
+when the server stops. It listens beyond loopback only if CALCC_API_KEY is set,
+and then asks every request for that key.`,
+		Example: `  calcc serve &
+  calcc compile '(10 + 5) * (20 - 5) / 5' | curl -d @- 'http://127.0.0.1:8080/tasks/compose?wait=true'`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, addr) },
+	}
+	cmd.Flags().StringVar(&addr, "addr", server.DefaultAddr, "listen on `HOST:PORT`")
+	return cmd
+}
+
+func serve(cmd *cobra.Command, addr string) error {
+	s, g := server.New(apiKey()), gate.New()
+	engine := router.NewMemory(g)
+	router.Mount(s, engine, g)
+
+	ctx, stop := untilInterrupted(cmd.Context())
+	defer stop()
+	listener, err := s.Listen(addr)
+	if errors.Is(err, server.ErrNeedsKey) {
+		return usageErrorf("%w", err)
+	}
+	if err != nil {
+		return err
+	}
+	cmd.PrintErrf("calcc: serving on http://%s\n", listener.Addr())
+	cmd.PrintErrf("calcc: the agent at /mcp is registered as %s; agents and tasks are kept in memory only\n", compose.DefaultAgentID)
+	return s.Serve(ctx, listener, engine.Drain)
+}

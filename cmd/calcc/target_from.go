@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/internal/dispatch"
+	"github.com/calcc-dev/calcc/internal/draft"
+	"github.com/calcc-dev/calcc/internal/server"
+)
+
+type targetFromCommand struct {
+	timeout timeoutFlag
+	mcp     mcpServer
+	noCalls bool
+}
+
+func newTargetFromCommand() *cobra.Command {
+	var c targetFromCommand
+	cmd := &cobra.Command{
+		Use:   "from URL|FILE",
+		Short: "Draft a target from an MCP server, or from a registration body",
+		Long: `Draft a target from the tools of an MCP server, or from a file that holds a
+registration body or a tool list. Each tool of a server that looks like arithmetic
+is called with a sample, to confirm what it does and how it answers. The tools that
+are left out are listed on stderr.`,
+		Example: `  calcc target from http://127.0.0.1:3000/mcp > mine.yaml
+  calcc target from --mcp-command 'node agent.js' > mine.yaml
+  calcc target from registration.json > mine.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.run,
+	}
+	c.timeout.register(cmd)
+	c.mcp.registerCommand(cmd)
+	cmd.Flags().BoolVar(&c.noCalls, "no-calls", false, "go by names and schemas alone, and call no tool")
+	return cmd
+}
+
+func (c *targetFromCommand) run(cmd *cobra.Command, args []string) error {
+	switch {
+	case (len(args) == 0) == (c.mcp.command == ""):
+		return usageErrorf("give one of a URL, a file and --mcp-command")
+	case len(args) == 1 && !strings.Contains(args[0], "://"):
+		return draftFromFile(cmd, args[0])
+	case len(args) == 1:
+		c.mcp.url = args[0]
+	}
+	return c.timeout.within(cmd, func(ctx context.Context) error {
+		session, err := c.mcp.connect(ctx, cmd)
+		if err != nil {
+			return err
+		}
+		defer session.Close()
+		agent := draft.Agent{Name: session.Name()}
+		if !c.noCalls {
+			agent.Call = session.Call
+		}
+		if agent.Tools, err = session.Tools(ctx); err != nil {
+			return err
+		}
+		if err = writeDraft(ctx, cmd, agent); err != nil && !errors.Is(err, dispatch.ErrNoAnswer) {
+			return statusError{exitBadInput, err}
+		}
+		return err
+	})
+}
+
+func draftFromFile(cmd *cobra.Command, path string) error {
+	text, err := readText(cmd, path, server.MaxBody+1)
+	if err != nil {
+		return err
+	}
+	if len(text) > server.MaxBody {
+		return inFile(path, fmt.Errorf("it is larger than %d bytes", server.MaxBody))
+	}
+	agent, err := draft.Decode([]byte(text))
+	if err != nil {
+		return inFile(path, err)
+	}
+	return writeDraft(cmd.Context(), cmd, agent)
+}
+
+func writeDraft(ctx context.Context, cmd *cobra.Command, agent draft.Agent) error {
+	t, notes, err := draft.Target(ctx, agent)
+	for _, note := range notes {
+		cmd.PrintErrln(ast.Printable(note))
+	}
+	if err != nil {
+		return err
+	}
+	if !t.Result.Composable() {
+		cmd.PrintErrln("this agent answers with a sentence, so it can be run with --mcp or --mcp-command, but not composed")
+	}
+	_, err = cmd.OutOrStdout().Write(t.YAML())
+	return err
+}
