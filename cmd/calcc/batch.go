@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,11 @@ func (in *inputFlags) batch(cmd *cobra.Command, args []string, format batchForma
 	if err != nil {
 		return err
 	}
+	// Almost nothing outlives a line, so the collector would run every few
+	// megabytes. Untouched ballast spaces it out, and unlike a higher GOGC does
+	// not multiply the memory that a huge line needs.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
+
 	answer := func(dst []byte, source string, line int) ([]byte, bool) {
 		program, err := grammar.Parse(source, opts)
 		if err == nil {
