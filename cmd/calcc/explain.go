@@ -9,6 +9,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
+	"github.com/calcc-dev/calcc/emit/picture"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/planner"
 )
@@ -44,6 +45,12 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	switch c.format {
 	case "text":
 		return c.explain(cmd, args)
+	case "mermaid":
+		draw = picture.Mermaid
+	case "dot":
+		draw = picture.DOT
+	case "svg":
+		draw = picture.SVG
 	default:
 		return usageErrorf("--format takes text, mermaid, dot or svg, not %q", c.format)
 	}

@@ -19,11 +19,9 @@ type builtin struct {
 	load func() *Target
 }
 
-var edenlayer = fromFile(DefaultName)
-
 // Each target is built when first asked for, so that a command pays for one.
 var builtins = []builtin{
-	edenlayer,
+	{DefaultName, edenlayer},
 	{"calcc", sync.OnceValue(everyFunction)},
 	fromFile("edenlayer-sample"),
 	fromFile("pi"),
@@ -33,7 +31,7 @@ var builtins = []builtin{
 }
 
 // Default returns the seven tools of the Edenlayer tutorial's calculator.
-func Default() *Target { return edenlayer.load() }
+func Default() *Target { return edenlayer() }
 
 // Builtin returns the target of that name, if Names lists it.
 func Builtin(name string) (*Target, bool) {
@@ -58,6 +56,22 @@ func fromFile(name string) builtin {
 		return must(Parse(string(must(files.ReadFile("builtin/" + name + ".yaml")))))
 	})}
 }
+
+// The default is written in Go because nearly every command loads it, and parsing
+// it would add a seventh to their time. Its lists take only literals, since the
+// platform documents a reference only as a whole parameter.
+var edenlayer = sync.OnceValue(func() *Target {
+	pair, list := []string{"a", "b"}, []string{"args"}
+	return must(New(Target{Name: DefaultName, Description: "The seven tools that the Edenlayer calculator tutorial registers"},
+		Tool{Op: ast.Add, Name: "add", Params: pair},
+		Tool{Op: ast.Subtract, Name: "subtract", Params: pair},
+		Tool{Op: ast.Multiply, Name: "multiply", Params: pair},
+		Tool{Op: ast.Divide, Name: "divide", Params: pair},
+		Tool{Op: ast.Sum, Name: "addList", Params: list},
+		Tool{Op: ast.Product, Name: "multiplyList", Params: list},
+		Tool{Op: ast.Mean, Name: "mean", Params: list},
+	))
+})
 
 // everyFunction describes calcc's own agent. It is derived from the table of
 // operations, and keeps the default target's tools so that it runs those plans too.
