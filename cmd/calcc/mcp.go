@@ -1,7 +1,8 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/internal/agent"
@@ -17,7 +18,7 @@ calculate and plan, which take a whole expression, and one for each operation.`,
 		Example: `  calcc run --mcp-command 'calcc mcp' '(10 + 5) * (20 - 5) / 5'`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return agent.New(gate.New()).Server().Run(cmd.Context(), &mcp.StdioTransport{})
+			return agent.New(gate.New()).ServeStream(cmd.Context(), os.Stdin, os.Stdout)
 		},
 	}
 }

@@ -106,6 +106,8 @@ func TestOnePostIsEnough(t *testing.T) {
 		{plain, 4, 200, `{"status": "completed", "result": 3}`},
 		{plain, 0, 400, `{"status": "failed", "error": {"code": "TOOL_ERROR", "message": "division by zero"}}`},
 		{rpc, 4, 200, `{"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": "3"}]}}`},
+		{"[" + rpc + "]", 4, 200, `[{"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": "3"}]}}]`},
+		{"[" + strings.Repeat("{},", maxBatch) + rpc + "]", 4, 413, `{"error": "RequestEntityTooLarge", "message": "a batch may hold 64 messages"}`},
 		{rpc, 0, 200, `{"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": "division by zero"}], "isError": true}}`},
 	} {
 		request, reply := httptest.NewRequest(http.MethodPost, Path, strings.NewReader(fmt.Sprintf(c.form, c.divisor))), httptest.NewRecorder()

@@ -29,7 +29,10 @@ const (
 var ErrBusy = errors.New("the server is busy; try again shortly")
 
 // Gate admits a bounded amount of work at once. A process should have one.
-type Gate struct{ small, large chan struct{} }
+type Gate struct {
+	small, large chan struct{}
+	single       chan struct{} // nil unless the gate is Narrow
+}
 
 // New returns a gate sized for this machine.
 func New() *Gate {
@@ -38,6 +41,12 @@ func New() *Gate {
 		small: make(chan struct{}, 8*processors),
 		large: make(chan struct{}, max(1, processors/2)),
 	}
+}
+
+// Narrow returns a way through g for one request that holds many pieces of work,
+// such as a composition. They pass one at a time, and so cannot fill a lane.
+func (g *Gate) Narrow() *Gate {
+	return &Gate{small: g.small, large: g.large, single: make(chan struct{}, 1)}
 }
 
 // Compile is Do for work on a program, which it refuses with an *ast.Error if
@@ -57,6 +66,14 @@ func (g *Gate) Compile(ctx context.Context, source string, work func() error) er
 // the error of work, of ctx, or ErrBusy. A panic becomes an error, since not
 // every caller has net/http above it to contain one.
 func (g *Gate) Do(ctx context.Context, size int, work func() error) (err error) {
+	if g.single != nil {
+		select {
+		case g.single <- struct{}{}:
+			defer func() { <-g.single }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 	lane := g.small
 	if size > smallInput {
 		lane = g.large

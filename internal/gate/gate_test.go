@@ -28,6 +28,20 @@ func TestSmallWorkPassesLargeWork(t *testing.T) {
 	})
 }
 
+func TestOneRequestTakesOneTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, release := New(), make(chan struct{})
+		request := g.Narrow()
+		for range 2 * cap(g.small) {
+			go func() { assert.NoError(t, request.Do(t.Context(), 1, func() error { <-release; return nil })) }()
+		}
+		synctest.Wait()
+		assert.Len(t, g.small, 1)
+		close(release)
+		synctest.Wait()
+	})
+}
+
 func TestSourceLimit(t *testing.T) {
 	g := New()
 	require.NoError(t, g.Compile(t.Context(), strings.Repeat("1", MaxSource), nothing))

@@ -19,7 +19,7 @@ const (
 	maxAgents       = 256
 	maxRunning      = 10_000 // compositions
 	maxRunningTasks = 2 * MaxTasks
-	maxRunningBytes = 64 << 20 // of their requests
+	maxRunningBytes = 256 << 20
 	runTimeout      = 10 * time.Minute
 )
 
@@ -69,27 +69,45 @@ func (m *Memory) Start(_ context.Context, c Composition) error {
 	if len(c.Tasks) > MaxTasks {
 		return fmt.Errorf("the composition is %w: it has %d tasks, and this router takes %d", ErrTooLarge, len(c.Tasks), MaxTasks)
 	}
+	bytes := footprint(c)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopping {
 		return ErrStopping
 	}
-	if now := m.running; now.compositions == maxRunning || now.tasks+len(c.Tasks) > maxRunningTasks || now.bytes+c.Size > maxRunningBytes {
+	if now := m.running; now.compositions == maxRunning || now.tasks+len(c.Tasks) > maxRunningTasks || now.bytes+bytes > maxRunningBytes {
 		return fmt.Errorf("%w: %d tasks are in flight", ErrFull, now.tasks)
 	}
 	r, ok := m.results.add(c.ID, len(c.Tasks))
 	if !ok {
 		return fmt.Errorf("%w of results that have not been fetched", ErrFull)
 	}
-	m.count(c, +1)
-	m.work.Go(func() { m.run(c, r) })
+	count := func(sign int) {
+		m.running.compositions += sign
+		m.running.tasks += sign * len(c.Tasks)
+		m.running.bytes += sign * bytes
+	}
+	count(+1)
+	m.work.Go(func() {
+		m.run(c, r)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		count(-1)
+		m.results.finish(r)
+	})
 	return nil
 }
 
-func (m *Memory) count(c Composition, sign int) {
-	m.running.compositions += sign
-	m.running.tasks += sign * len(c.Tasks)
-	m.running.bytes += sign * c.Size
+// footprint is about how many bytes a composition's parameters take.
+func footprint(c Composition) int {
+	const valueBytes = 64
+	bytes := c.Size
+	for _, task := range c.Tasks {
+		for _, param := range task.Params {
+			bytes += valueBytes * (1 + len(param.List))
+		}
+	}
+	return bytes
 }
 
 func (m *Memory) run(c Composition, r *record) {
@@ -116,11 +134,6 @@ func (m *Memory) run(c Composition, r *record) {
 		defer m.mu.Unlock()
 		r.statuses[position] = status
 	}})
-
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.count(c, -1)
-	m.results.finish(r)
 }
 
 // Status implements Engine.

@@ -57,6 +57,11 @@ func TestRefusedTasks(t *testing.T) {
 	}
 }
 
+func TestTooManyValues(t *testing.T) {
+	status, _ := start(t).Do("POST", "/tasks", task(compose.DefaultAgentID, "addList", `{"args": [`+strings.Repeat("1,", 2_000_000)+`1]}`))
+	assert.Equal(t, http.StatusRequestEntityTooLarge, status)
+}
+
 func TestBodyAsAnEditorSavesIt(t *testing.T) {
 	_, reply := start(t).Do("POST", "/tasks/compose?wait=true", "\uFEFF"+routertest.Tutorial(compose.DefaultAgentID)+"\r\n\r\n")
 	assert.Contains(t, reply, `"0":45`)

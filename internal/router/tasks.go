@@ -1,6 +1,7 @@
 package router
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +17,12 @@ import (
 	"github.com/calcc-dev/calcc/internal/server"
 )
 
-// maxPreferredWait caps the header "Prefer: wait=SECONDS".
-const maxPreferredWait = 30
+const (
+	// maxPreferredWait caps the header "Prefer: wait=SECONDS".
+	maxPreferredWait = 30
+	// maxValues bounds the memory of a decoded body, where "1," takes many times its two bytes.
+	maxValues = 2_000_000
+)
 
 func (rt *router) createTask(w http.ResponseWriter, r *http.Request) {
 	decode := func(body []byte) ([]compose.Task, error) {
@@ -44,6 +49,9 @@ func (rt *router) submit(w http.ResponseWriter, r *http.Request, decode func([]b
 	}
 	c := Composition{ID: newUUID(), Size: len(body)}
 	err := rt.gate.Do(r.Context(), len(body), func() (err error) {
+		if bytes.Count(body, []byte{','}) >= maxValues {
+			return fmt.Errorf("the body is %w: it holds more than %d values", ErrTooLarge, maxValues)
+		}
 		if c.Tasks, err = decode(body); err != nil {
 			return malformed(err)
 		}

@@ -4,59 +4,29 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/dispatch"
 	"github.com/calcc-dev/calcc/internal/platform"
-	"github.com/calcc-dev/calcc/internal/remote"
 	"github.com/calcc-dev/calcc/internal/server"
 )
 
 // Path is where a server mounts the Handler.
 const Path = "/mcp"
 
-// Server returns the agent as an MCP server.
-func (a *Agent) Server() *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "calcc", Version: remote.Version()}, &mcp.ServerOptions{
-		Instructions: "For any arithmetic, call calculate once with the whole expression: its answer is exact. " +
-			"The tools for single operations are for running task graphs.",
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the list never changes, and nothing is logged
-	})
-	for _, t := range tools() {
-		s.AddTool(t.describe(), a.callTool)
-	}
-	return s
-}
-
-func (a *Agent) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	return Result(a.Call(ctx, dispatch.Call{Tool: request.Params.Name, Args: request.Params.Arguments})), nil
-}
-
-// Result is the outcome of a call as MCP carries it. Bad arguments, like bad
-// arithmetic, are reported within it: there a model sees them and can try again.
-func Result(text string, err error) *mcp.CallToolResult {
-	if err != nil {
-		text = err.Error()
-	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}
-}
+const maxBatch = 64
 
 // Handler serves stateless MCP, and the platform's plain callback at the same
 // URL. It belongs behind a server.Server, on whose guards it relies.
 func (a *Agent) Handler() http.Handler {
-	s := a.Server()
-	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, &mcp.StreamableHTTPOptions{
-		Stateless:                    true,
-		JSONResponse:                 true,
-		PropagateRequestCancellation: true,
-		// The server has checked Host already, and knows when a key makes a proxy's name safe.
-		DisableLocalhostProtection: true,
-	})
+	shared := sync.OnceValue(a.streamable)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, mcp.DefaultMaxRequestBodyBytes)
 		body, ok := server.ReadBody(w, r)
@@ -72,7 +42,26 @@ func (a *Agent) Handler() http.Handler {
 		r = r.Clone(r.Context())
 		r.Header.Set("Accept", "application/json, text/event-stream")
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		streamable.ServeHTTP(w, r)
+		var batch []json.RawMessage // which versions of MCP before 2025-06-18 allow
+		switch {
+		case !bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")):
+			shared().ServeHTTP(w, r)
+		case json.Unmarshal(body, &batch) == nil && len(batch) > maxBatch:
+			server.WriteError(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("a batch may hold %d messages", maxBatch))
+		default:
+			New(a.gate.Narrow()).streamable().ServeHTTP(w, r)
+		}
+	})
+}
+
+func (a *Agent) streamable() http.Handler {
+	s := a.server()
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, &mcp.StreamableHTTPOptions{
+		Stateless:                    true,
+		JSONResponse:                 true,
+		PropagateRequestCancellation: true,
+		// The server has checked Host already, and knows when a key makes a proxy's name safe.
+		DisableLocalhostProtection: true,
 	})
 }
 
