@@ -103,7 +103,7 @@ func (r *Router) do(ctx context.Context, req request, reply any) error {
 func (r *Router) try(ctx context.Context, req request) (body []byte, again, err error) {
 	var sent atomic.Bool
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
-	reply, body, err := r.exchange(traced, req)
+	status, retryAfter, body, err := r.exchange(traced, req)
 	if err != nil {
 		if err = remote.Cause(err); ctx.Err() != nil {
 			err = context.Cause(ctx)
@@ -119,7 +119,6 @@ func (r *Router) try(ctx context.Context, req request) (body []byte, again, err 
 		return nil, nil, err // no router there; better to say so at once
 	}
 
-	status := reply.StatusCode
 	if status/100 == 2 {
 		return body, nil, nil
 	}
@@ -128,7 +127,7 @@ func (r *Router) try(ctx context.Context, req request) (body []byte, again, err 
 	case status >= 500 && req.creates:
 		return nil, nil, mayBeAccepted(err)
 	case status >= 500, status == http.StatusTooManyRequests:
-		if seconds, _ := strconv.Atoi(reply.Header.Get("Retry-After")); seconds > 0 {
+		if seconds, _ := strconv.Atoi(retryAfter); seconds > 0 {
 			return nil, backoff.RetryAfter(min(seconds, 3600)), err
 		}
 		return nil, err, err
@@ -138,10 +137,10 @@ func (r *Router) try(ctx context.Context, req request) (body []byte, again, err 
 	return nil, nil, err
 }
 
-func (r *Router) exchange(ctx context.Context, req request) (*http.Response, []byte, error) {
+func (r *Router) exchange(ctx context.Context, req request) (status int, retryAfter string, body []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, req.method, r.base.JoinPath(req.path).String(), bytes.NewReader(req.body))
 	if err != nil {
-		return nil, nil, err
+		return 0, "", nil, err
 	}
 	if req.body != nil {
 		request.Header.Set("Content-Type", "application/json")
@@ -154,11 +153,11 @@ func (r *Router) exchange(ctx context.Context, req request) (*http.Response, []b
 	}
 	reply, err := r.http.Do(request)
 	if err != nil {
-		return nil, nil, err
+		return 0, "", nil, err
 	}
 	defer reply.Body.Close()
-	body, err := io.ReadAll(reply.Body)
-	return reply, body, err
+	body, err = io.ReadAll(reply.Body)
+	return reply.StatusCode, reply.Header.Get("Retry-After"), body, err
 }
 
 func (r *Router) refusal(status int, body []byte) error {

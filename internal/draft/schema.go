@@ -29,11 +29,10 @@ type use struct {
 }
 
 func (u use) String() string {
-	text := fmt.Sprintf("%.60q", u.tool)
 	for name, value := range u.fixed { // there is at most one
-		text += fmt.Sprintf(" with %.40q: %.40q", name, value)
+		return fmt.Sprintf("%.60q with %.40q: %.40q", u.tool, name, value)
 	}
-	return text
+	return fmt.Sprintf("%.60q", u.tool)
 }
 
 // usesOf reads a tool's schema.

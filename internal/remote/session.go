@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os/exec"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -116,7 +117,7 @@ func explain(ctx context.Context, err error) string {
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx).Error()
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, mcp.ErrConnectionClosed):
+	case strings.HasSuffix(err.Error(), io.EOF.Error()): // the SDK does not always wrap it
 		return "it closed the connection"
 	}
 	return Excerpt(Cause(err).Error())
