@@ -98,7 +98,7 @@ func TestRunNamesTheTaskAndItsFault(t *testing.T) {
 		{"edenlayer", "mean", `"args": [` + ref + `]`, `parameter "args" holds a reference`},
 		{"edenlayer", "divide", `"a": 1, "b": ` + ref, "division by zero: divide(1, 0)"},
 		{"edenlayer", "multiply", `"a": 1e200, "b": 1e200`, "the result is infinite, or overflows float64"},
-		{"calcc", "sqrt", `"a": -1`, "the result is undefined: sqrt(-1)"},
+		{"calcc", "sqrt", `"x": -1`, "the result is undefined: sqrt(-1)"},
 		{"toolfuse", "add", `"a": 1, "b": 0.5`, "the target toolfuse takes only whole numbers"},
 		{"agent-tars", "calculator", `"a": 1, "b": 2, "operation": "pow"`, `calculator needs a parameter "operation"`},
 		{"agent-tars", "calculator", `"a": 1, "operation": "multiply"`, `calculator needs the parameter "b"`},

@@ -44,7 +44,7 @@ func Parse(text string) (*Document, error) {
 	}
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, d.explain(err)
+		return nil, d.explain(err, d.syntaxHint())
 	}
 	for _, doc := range file.Docs {
 		switch body := doc.Body.(type) {
@@ -55,7 +55,7 @@ func Parse(text string) (*Document, error) {
 			}
 			d.root = body
 		default:
-			return nil, d.ErrorAt(body.GetToken(), "expected lines of the form name: value", "YAML needs a space after the colon")
+			return nil, d.ErrorAt(body.GetToken(), "expected lines of the form name: value", d.syntaxHint())
 		}
 	}
 	return d, nil
@@ -86,7 +86,7 @@ func (d *Document) Entries() []*syntax.MappingValueNode { return d.root.Values }
 // Decode fills in the struct that v points to, and refuses keys that it lacks.
 func (d *Document) Decode(v any) error {
 	if err := yaml.NodeToValue(d.root, v, yaml.Strict()); err != nil {
-		return d.explain(err)
+		return d.explain(err, "")
 	}
 	return nil
 }
@@ -137,18 +137,30 @@ func (d *Document) ErrorAt(at *token.Token, message, hint string) error {
 }
 
 // explain restates the library's error without the names of Go types.
-func (d *Document) explain(err error) error {
+func (d *Document) explain(err error, hint string) error {
 	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
 		expected := "text"
 		if mismatch.DstType.Kind() == reflect.Bool {
 			expected = "true or false"
 		}
-		return d.ErrorAt(mismatch.Token, "expected "+expected, "")
+		return d.ErrorAt(mismatch.Token, "expected "+expected, hint)
 	}
 	if located, ok := errors.AsType[yaml.Error](err); ok {
-		return d.ErrorAt(located.GetToken(), located.GetMessage(), "")
+		return d.ErrorAt(located.GetToken(), located.GetMessage(), hint)
 	}
-	return d.ErrorAt(nil, err.Error(), "")
+	return d.ErrorAt(nil, err.Error(), hint)
+}
+
+// syntaxHint names the causes that cannot be seen in an excerpt.
+func (d *Document) syntaxHint() string {
+	switch {
+	case strings.Contains(d.text, "\u00a0"):
+		return "the file has no-break spaces, as text copied from a web page does; YAML needs plain ones"
+	case strings.Contains(d.text, "\n\t"):
+		return "YAML is indented with spaces, not tabs"
+	default:
+		return "the file must be YAML: lines of name: value, with a space after the colon"
+	}
 }
 
 // offset finds the byte at a line and a column, both counted from 1.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/yamlfile"
 )
 
@@ -28,5 +29,19 @@ func TestLimits(t *testing.T) {
 	} {
 		_, err := yamlfile.Parse(text)
 		assert.EqualError(t, err, want)
+	}
+}
+
+func TestInvisibleCausesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\u00a01\nb: 2\n": "no-break spaces",
+		"a:\n\tb: 1\n":      "not tabs",
+		"a:1\n":             "a space after the colon",
+	} {
+		_, err := yamlfile.Parse(text)
+		var refusal *ast.Error
+		if assert.ErrorAs(t, err, &refusal) {
+			assert.Contains(t, refusal.Hint, want)
+		}
 	}
 }

@@ -76,14 +76,15 @@ var edenlayer = sync.OnceValue(func() *Target {
 // everyFunction describes calcc's own agent. It is derived from the table of
 // operations, and keeps the default target's tools so that it runs those plans too.
 func everyFunction() *Target {
-	params := map[int][]string{1: {"a"}, 2: {"a", "b"}, ast.Variadic: {"args"}}
 	var tools []Tool
 	for op := range ast.Functions() {
-		if tool := Default().Tool(op); tool != nil {
-			tools = append(tools, *tool)
-		} else {
-			tools = append(tools, Tool{Op: op, Name: op.String(), Params: params[op.Arity()]})
+		tool := Tool{Op: op, Name: op.String(), Params: op.Params()}
+		if tutorial := Default().Tool(op); tutorial != nil {
+			tool = *tutorial
+		} else if op.Arity() == ast.Variadic {
+			tool.Params = []string{"args"} // as the tutorial calls every list
 		}
+		tools = append(tools, tool)
 	}
 	return must(New(Target{
 		Name:           "calcc",
