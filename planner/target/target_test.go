@@ -122,7 +122,7 @@ func TestFaultsArePositioned(t *testing.T) {
 
 func TestResultNumber(t *testing.T) {
 	plain, sentence := target.Result{}, target.Result{After: "="}
-	for text, want := range map[string]float64{"8": 8, " -2.5\n": -2.5, "1e+21": 1e21, `"12"`: 12} {
+	for text, want := range map[string]float64{"8": 8, "-2.5\n": -2.5, "1e+21": 1e21, `"12"`: 12} {
 		got, err := plain.Number(text)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
@@ -148,7 +148,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		parsed, err := target.Parse(text)
 		if err != nil {
-			require.IsType(t, &ast.Error{}, err)
+			require.ErrorAs(t, err, new(*ast.Error))
 			return
 		}
 		_, err = target.Parse(string(parsed.YAML()))

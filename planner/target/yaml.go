@@ -110,7 +110,7 @@ func (t *Target) YAML() []byte {
 		f.Tools = append(f.Tools, yaml.MapItem{Key: tool.Op.String(), Value: fileTool{tool.Name, tool.Params, fixed}})
 	}
 	// Names may come from a remote agent. As JSON strings they stay names.
-	return must(yaml.MarshalWithOptions(f, yaml.CustomMarshaler(func(s string) ([]byte, error) { return quote(s) })))
+	return must(yaml.MarshalWithOptions(f, yaml.CustomMarshaler(quote)))
 }
 
 // quote leaves plain words bare, and writes any other text as JSON, which is also YAML.
