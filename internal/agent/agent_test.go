@@ -33,7 +33,7 @@ func TestAnswers(t *testing.T) {
 		{"subtractList", `{"args": [10, 3, 2]}`, "5"},
 		{"multiplyList", `{"args": [2, 3, 4]}`, "24"},
 		{"mean", `{"args": [1, 2]}`, "1.5"},
-		{"sqrt", `{"a": 2.25}`, "1.5"},
+		{"sqrt", `{"x": 2.25}`, "1.5"},
 		{"calculate", `{"expression": "0.1 + 0.2"}`, "0.3"},
 		{"calculate", `{"expression": "n = 9007199254740993; n + 2"}`, "9007199254740995"},
 	} {
@@ -47,7 +47,7 @@ func TestToolErrors(t *testing.T) {
 	for _, c := range [][3]string{
 		{"divide", `{"a": 1, "b": 0}`, "division by zero"},
 		{"multiply", `{"a": 1e200, "b": 1e200}`, "overflow"},
-		{"sqrt", `{"a": -1}`, "undefined"},
+		{"sqrt", `{"x": -1}`, "undefined"},
 		{"add", `{"a": "five", "b": 3}`, `argument "a"`},
 		{"add", `{"a": "NaN", "b": 3}`, `argument "a"`},
 		{"add", `{"a": "0x10", "b": 3}`, `argument "a"`},
@@ -122,7 +122,7 @@ func TestOnePostIsEnough(t *testing.T) {
 func FuzzOperation(f *testing.F) {
 	f.Add(uint8(0), `{"a": "1e308", "b": 1e308}`)
 	f.Add(uint8(9), `{"args": [1, "2", 3.5]}`)
-	f.Add(uint8(7), `{"a": 170}`)
+	f.Add(uint8(7), `{"x": 170}`)
 	operations := operationTools()
 	f.Fuzz(func(t *testing.T, which uint8, args string) {
 		if text, err := call(t, operations[int(which)%len(operations)].name, args); err == nil {
