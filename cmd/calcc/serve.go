@@ -7,6 +7,7 @@ import (
 
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/internal/playground"
 	"github.com/calcc-dev/calcc/internal/router"
 	"github.com/calcc-dev/calcc/internal/server"
 )
@@ -33,6 +34,7 @@ func serve(cmd *cobra.Command, addr string) error {
 	s, g := server.New(apiKey()), gate.New()
 	engine := router.NewMemory(g)
 	router.Mount(s, engine, g)
+	playground.Mount(s, g)
 
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()

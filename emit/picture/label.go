@@ -15,7 +15,7 @@ import (
 const (
 	nameLength   = 20
 	numberLength = 10
-	listLength   = 24
+	callLength   = 30
 	detailLength = 400
 )
 
@@ -28,7 +28,7 @@ func taskNode(plan *planner.Plan, i int) node {
 	if sign := operator(task.Op); sign != "" {
 		n.call = operand(task.Args[0], shortNumber) + sign + operand(task.Args[1], shortNumber)
 	} else {
-		n.call = tool + "(" + operands(task.Args, shortNumber, listLength) + ")"
+		n.call = tool + "(" + operands(task.Args, shortNumber, callLength-len(tool)) + ")"
 	}
 	var rounded bool
 	if n.value, rounded = strings.CutPrefix(shortNumber(task.Value), "≈"); rounded {

@@ -1,0 +1,26 @@
+// The text area, and behind it a copy of its text that gives it its height and its marks.
+
+const source = document.getElementById("source");
+const mirror = document.getElementById("mirror");
+
+// The server counts bytes of UTF-8, and the browser counts units of UTF-16.
+function locate({ start, end }) {
+  const bytes = new TextEncoder().encode(source.value);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return [start, end].map((offset) => decoder.decode(bytes.subarray(0, offset)).length);
+}
+
+// Marks a span of the source with a class, or with no span clears the mark.
+export function mark(span, className) {
+  const text = source.value + "\n"; // so that a last empty line has height
+  if (!span) return mirror.replaceChildren(text);
+  const [start, end] = locate(span);
+  const marked = Object.assign(document.createElement("mark"), { className, textContent: text.slice(start, end) });
+  mirror.replaceChildren(text.slice(0, start), marked, text.slice(end));
+}
+
+export function select(span) {
+  source.focus();
+  source.setSelectionRange(...locate(span));
+  mirror.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+}
