@@ -42,10 +42,21 @@ type Error struct {
 
 // Position returns where the cause starts, counting lines and characters from 1.
 func (e *Error) Position() (line, column int) {
+	above, before := e.split()
+	lineEnds := strings.Count(above, "\n") + strings.Count(above, "\r") - strings.Count(above, "\r\n")
+	return 1 + e.LinesBefore + lineEnds, 1 + utf8.RuneCountInString(before)
+}
+
+// split returns the lines above the cause, and what precedes it on its own line.
+// A line ends in LF, CRLF or CR.
+func (e *Error) split() (above, before string) {
 	start, _ := e.bounds()
-	before := e.Source[:start]
-	lineStart := strings.LastIndexByte(before, '\n') + 1
-	return 1 + e.LinesBefore + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[lineStart:])
+	text := e.Source[:start]
+	if strings.HasPrefix(e.Source[start:], "\n") {
+		text = strings.TrimSuffix(text, "\r")
+	}
+	lineStart := strings.LastIndexAny(text, "\r\n") + 1
+	return text[:lineStart], text[lineStart:]
 }
 
 // Error returns "line:column: message" on one line, safe to print on a terminal.

@@ -40,9 +40,9 @@ func (e *Error) Report() string {
 // excerpt returns the line where the cause starts, above a line that marks it.
 func (e *Error) excerpt() string {
 	start, end := e.bounds()
-	before := e.Source[strings.LastIndexByte(e.Source[:start], '\n')+1 : start]
+	_, before := e.split()
 	after, _, _ := strings.Cut(e.Source[start:], "\n")
-	after = strings.TrimSuffix(after, "\r")
+	after, _, _ = strings.Cut(after, "\r")
 	if strings.TrimSpace(before) == "" && strings.TrimSpace(after) == "" {
 		return ""
 	}

@@ -41,6 +41,8 @@ func TestErrorExcerpt(t *testing.T) {
 		"combining mark": {"e\u0301«?»", "1:3", "e\u0301?", " ^"},
 		"controls":       {"\x1b[2J\u202e\u009b«\xff»", "1:7", "\ufffd[2J\ufffd\ufffd\ufffd", "      ^"},
 		"several lines":  {"1;\r\n2/«(0\r\n)»\r\n", "2:3", "2/(0", "  ^~"},
+		"CR alone":       {"1;\r2«?»\r3", "2:2", "2?", " ^"},
+		"inside a CRLF":  {"1 +\r«\n»", "1:4", "1 +", "   ^"},
 		"long line":      {ones(2<<20) + "«?»" + ones(2<<20), "1:2097153", "…" + ones(40) + "?" + ones(33) + "…", strings.Repeat(" ", 41) + "^"},
 		"long cause":     {"«" + ones(500) + "»", "1:1", ones(74) + "…", "^" + strings.Repeat("~", 73)},
 		"just fits":      {ones(73) + "«?»", "1:74", ones(73) + "?", strings.Repeat(" ", 73) + "^"},

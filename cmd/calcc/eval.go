@@ -10,10 +10,11 @@ import (
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/planner"
+	"github.com/calcc-dev/calcc/planner/target"
 )
 
 // maxBody has room for the largest plan, indented.
-const maxBody = 512 << 20
+const maxBody = 384 << 20
 
 type evalCommand struct {
 	input    inputFlags
@@ -56,9 +57,12 @@ agent would, in float64.`,
 }
 
 func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
+	opts, err := c.planning.options()
 	switch {
+	case err != nil:
+		return err
 	case cmd.Flags().Changed("plan"):
-		return c.runBody(cmd, args)
+		return c.runBody(cmd, args, opts.Target)
 	case c.batch:
 		return c.runBatch(cmd, args)
 	}
@@ -70,10 +74,15 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return c.input.locate(err)
 	}
-	if c.steps {
-		return c.writeSteps(cmd, program, value)
+	if !c.steps {
+		return writeResult(cmd, nil, value)
 	}
-	return writeResult(cmd, nil, value)
+	plan, err := planner.Compile(program, opts)
+	if err != nil {
+		return c.input.locate(err)
+	}
+	warnIfRounded(cmd, plan)
+	return writeResult(cmd, emit.Steps(plan), value)
 }
 
 func (c *evalCommand) value(program *ast.Program) (string, error) {
@@ -96,19 +105,6 @@ func (c *evalCommand) value(program *ast.Program) (string, error) {
 	}
 }
 
-func (c *evalCommand) writeSteps(cmd *cobra.Command, program *ast.Program, value string) error {
-	opts, err := c.planning.options()
-	if err != nil {
-		return err
-	}
-	plan, err := planner.Compile(program, opts)
-	if err != nil {
-		return c.input.locate(err)
-	}
-	warnIfRounded(cmd, plan)
-	return writeResult(cmd, emit.Steps(plan), value)
-}
-
 func (c *evalCommand) runBatch(cmd *cobra.Command, args []string) error {
 	format := batchFormat{
 		result: func(dst []byte, program *ast.Program, _ int) ([]byte, error) {
@@ -123,13 +119,9 @@ func (c *evalCommand) runBatch(cmd *cobra.Command, args []string) error {
 	return c.input.batch(cmd, args, format)
 }
 
-func (c *evalCommand) runBody(cmd *cobra.Command, args []string) error {
-	if len(args) > 0 {
-		return usageErrorf("give an expression or --plan, not both")
-	}
-	t, err := loadTarget(c.planning.target)
-	if err != nil {
-		return err
+func (c *evalCommand) runBody(cmd *cobra.Command, args []string, t *target.Target) error {
+	if len(args) > 0 || c.body == "" {
+		return usageErrorf("--plan takes a file, or - for stdin, in place of an expression")
 	}
 	text, err := readText(cmd, c.body, maxBody+1)
 	if err != nil {
@@ -138,7 +130,7 @@ func (c *evalCommand) runBody(cmd *cobra.Command, args []string) error {
 	if len(text) > maxBody {
 		return inFile(c.body, fmt.Errorf("the body is longer than %d MiB", maxBody>>20))
 	}
-	tasks, err := compose.Decode([]byte(text))
+	tasks, err := compose.Decode(text)
 	if err != nil {
 		return inFile(c.body, err)
 	}

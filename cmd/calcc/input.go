@@ -1,10 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -38,9 +39,11 @@ func (in *inputFlags) program(cmd *cobra.Command, args []string) (*ast.Program, 
 	source := strings.Join(args, " ")
 	if in.file != "" {
 		// One byte too many is enough for the grammar to refuse it.
-		if source, err = readText(cmd, in.file, grammar.MaxSource+1); err != nil {
+		text, err := readText(cmd, in.file, grammar.MaxSource+1)
+		if err != nil {
 			return nil, err
 		}
+		source = string(text)
 	}
 	program, err := grammar.Parse(source, opts)
 	return program, in.locate(err)
@@ -69,11 +72,17 @@ func (in *inputFlags) resolve(cmd *cobra.Command, args []string) (grammar.Option
 
 // namesFile lets an expression win, so that a file called 1+2 cannot change what 1+2 means.
 func namesFile(arg string, opts grammar.Options) bool {
-	if info, err := os.Stat(arg); err != nil || info.IsDir() {
+	if info, err := os.Stat(arg); (err != nil || info.IsDir()) && !looksLikeFile(arg) {
 		return false
 	}
 	_, err := grammar.Parse(arg, opts)
 	return err != nil
+}
+
+// looksLikeFile is true of sums.txt, whose fault is not an unbound name if there is no such file.
+func looksLikeFile(arg string) bool {
+	extension := filepath.Ext(arg)
+	return len(extension) > 2 && strings.TrimRightFunc(extension, unicode.IsLetter) == "." && !strings.ContainsAny(arg, " +*^(=")
 }
 
 // withText passes the text of a file, or of stdin, to use.
@@ -93,14 +102,10 @@ func withText(cmd *cobra.Command, path string, use func(io.Reader) error) error 
 }
 
 // readText returns at most limit bytes of the text of a file, or of stdin.
-func readText(cmd *cobra.Command, path string, limit int64) (string, error) {
-	var text strings.Builder
-	err := withText(cmd, path, func(r io.Reader) error {
-		_, err := io.Copy(&text, io.LimitReader(r, limit))
+func readText(cmd *cobra.Command, path string, limit int64) (text []byte, err error) {
+	err = withText(cmd, path, func(r io.Reader) error {
+		text, err = io.ReadAll(io.LimitReader(r, limit))
 		return err
 	})
-	if err != nil {
-		return "", fmt.Errorf("cannot read the input: %w", err)
-	}
-	return text.String(), nil
+	return text, err
 }
