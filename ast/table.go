@@ -102,13 +102,13 @@ var table = [...]definition{
 	Sum: {
 		name: "sum", aliases: []string{"addList"}, params: numbers, list: true,
 		summary: "the sum of the numbers",
-		exact:   func(c *number.Context, x []number.Value) number.Value { return fold(x, c.Add) },
+		exact:   func(c *number.Context, x []number.Value) number.Value { return foldByHalves(x, c.Add) },
 		float:   func(x []float64) float64 { return fold(x, plus) },
 	},
 	Product: {
 		name: "product", aliases: []string{"multiplyList"}, params: numbers, list: true,
 		summary: "the product of the numbers",
-		exact:   func(c *number.Context, x []number.Value) number.Value { return fold(x, c.Mul) },
+		exact:   func(c *number.Context, x []number.Value) number.Value { return foldByHalves(x, c.Mul) },
 		float:   func(x []float64) float64 { return fold(x, times) },
 	},
 	SubtractList: {
@@ -121,7 +121,7 @@ var table = [...]definition{
 		name: "mean", aliases: []string{"average", "avg"}, params: numbers, list: true,
 		summary: "the arithmetic mean of the numbers",
 		exact: func(c *number.Context, x []number.Value) number.Value {
-			return c.Div(fold(x, c.Add), number.Int(int64(len(x))))
+			return c.Div(foldByHalves(x, c.Add), number.Int(int64(len(x))))
 		},
 		float: func(x []float64) float64 { return fold(x, plus) / float64(len(x)) },
 	},
@@ -183,13 +183,13 @@ var table = [...]definition{
 		name: "min", params: numbers, list: true,
 		summary: "the least of the numbers",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return fold(x, c.Min) },
-		float:   func(x []float64) float64 { return slices.Min(x) },
+		float:   slices.Min[[]float64],
 	},
 	{
 		name: "max", params: numbers, list: true,
 		summary: "the greatest of the numbers",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return fold(x, c.Max) },
-		float:   func(x []float64) float64 { return slices.Max(x) },
+		float:   slices.Max[[]float64],
 	},
 	{
 		name: "ceil", aliases: []string{"ceiling"}, params: justX,
@@ -326,4 +326,13 @@ func fold[T any](list []T, combine func(T, T) T) T {
 		result = combine(result, next)
 	}
 	return result
+}
+
+// foldByHalves is fold for an associative operation. Exact numbers grow as they
+// combine, so halves take much less work than one running total.
+func foldByHalves[T any](list []T, combine func(T, T) T) T {
+	if len(list) <= 8 {
+		return fold(list, combine)
+	}
+	return combine(foldByHalves(list[:len(list)/2], combine), foldByHalves(list[len(list)/2:], combine))
 }

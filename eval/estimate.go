@@ -34,7 +34,8 @@ func estimate(p *ast.Program) *sheet {
 }
 
 func (s *sheet) release() {
-	if s != nil {
+	const maxPooled = 1 << 19 // nodes; a larger sheet is not worth its memory
+	if s != nil && cap(s.nodes) <= maxPooled {
 		sheets.Put(s)
 	}
 }
@@ -62,10 +63,14 @@ func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
 		return z.Div(&s.nodes[args[0]], &s.nodes[args[1]])
 	case ast.Pow:
 		return z.Pow(&s.nodes[args[0]], &s.nodes[args[1]])
+	case ast.Sqrt:
+		return s.call(z, op, args) || z.Sqrt(&s.nodes[args[0]])
 	case ast.Sum:
 		return s.fold(z, args, (*number.Estimate).Add)
 	case ast.Product:
 		return s.fold(z, args, (*number.Estimate).Mul)
+	case ast.SubtractList:
+		return s.fold(z, args, (*number.Estimate).Sub)
 	case ast.Mean:
 		var count number.Estimate
 		return count.Set(number.Int(int64(len(args)))) && s.fold(z, args, (*number.Estimate).Add) && z.Div(z, &count)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
@@ -18,8 +19,8 @@ func evaluateNode(p *ast.Program, id ast.ID) (number.Value, error) {
 // evaluate computes the whole program in math/big, as precisely as it takes to
 // decide every node and to vouch for the wanted ones.
 func evaluate(p *ast.Program, wanted []ast.ID) ([]number.Value, error) {
-	e := evaluation{program: p, context: number.NewContext(), values: make([]number.Value, len(p.Nodes))}
-	e.findLastUses(wanted)
+	e := evaluation{program: p, context: number.NewContext()}
+	e.assignSlots(wanted)
 	for {
 		culprit, ok := e.run(wanted)
 		if ok {
@@ -29,31 +30,51 @@ func evaluate(p *ast.Program, wanted []ast.ID) ([]number.Value, error) {
 			return nil, refusal(p, culprit, e.context.Err())
 		}
 	}
-	results := make([]number.Value, len(wanted))
-	for i, id := range wanted {
-		results[i] = e.values[id]
-	}
-	return results, nil
+	return e.gather(nil, wanted), nil
 }
 
+// evaluation keeps values, which may be huge, only as long as they are needed:
+// nodes whose lifetimes do not overlap share a slot.
 type evaluation struct {
 	program *ast.Program
 	context *number.Context
-	values  []number.Value
-	lastUse []ast.ID // the node after which each value, which may be huge, can be dropped
+	slotOf  []int32 // by node; nodes that nothing uses share slot 0
+	slots   []number.Value
 }
 
-func (e *evaluation) findLastUses(wanted []ast.ID) {
-	end := ast.ID(len(e.values))
-	e.lastUse = make([]ast.ID, end)
-	for id := range end {
-		for _, arg := range e.program.Args(id) {
-			e.lastUse[arg] = id
+// assignSlots walks backwards, so a slot is taken at a node's last use and
+// freed where the node is computed.
+func (e *evaluation) assignSlots(wanted []ast.ID) {
+	e.slotOf = make([]int32, len(e.program.Nodes))
+	free, count := []int32(nil), int32(1)
+	take := func(ids []ast.ID) {
+		for _, id := range ids {
+			switch {
+			case e.slotOf[id] != 0:
+			case len(free) > 0:
+				e.slotOf[id], free = free[len(free)-1], free[:len(free)-1]
+			default:
+				e.slotOf[id] = count
+				count++
+			}
 		}
 	}
-	for _, id := range wanted {
-		e.lastUse[id] = end
+	take(wanted)
+	for id := e.program.Root(); id >= 0; id-- {
+		if slot := e.slotOf[id]; slot != 0 {
+			free = append(free, slot)
+		}
+		take(e.program.Args(id))
 	}
+	e.slots = make([]number.Value, count)
+}
+
+func (e *evaluation) gather(values []number.Value, ids []ast.ID) []number.Value {
+	values = slices.Grow(values, len(ids))
+	for _, id := range ids {
+		values = append(values, e.slots[e.slotOf[id]])
+	}
+	return values
 }
 
 // run makes one pass at the context's precision, and stops at the first fault.
@@ -61,26 +82,18 @@ func (e *evaluation) run(wanted []ast.ID) (culprit ast.ID, ok bool) {
 	p := e.program
 	var args []number.Value
 	for id := range ast.ID(len(p.Nodes)) {
-		op := p.Nodes[id].Op
+		op, result := p.Nodes[id].Op, &e.slots[e.slotOf[id]]
 		if op == ast.Number {
-			e.values[id] = p.Number(id)
+			*result = p.Number(id)
 			continue
 		}
-		args = args[:0]
-		for _, arg := range p.Args(id) {
-			args = append(args, e.values[arg])
-		}
-		if e.values[id] = op.Exact(e.context, args); e.context.Err() != nil {
+		args = e.gather(args[:0], p.Args(id))
+		if *result = op.Exact(e.context, args); e.context.Err() != nil {
 			return id, false
-		}
-		for _, arg := range p.Args(id) {
-			if e.lastUse[arg] == id {
-				e.values[arg] = number.Value{}
-			}
 		}
 	}
 	for _, id := range wanted {
-		if e.context.Vouch(e.values[id]); e.context.Err() != nil {
+		if e.context.Vouch(e.slots[e.slotOf[id]]); e.context.Err() != nil {
 			return id, false
 		}
 	}

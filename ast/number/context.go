@@ -10,7 +10,7 @@ const (
 	MaxExponent = 1_000_000
 	// MaxDenominatorBits is the size past which a computed fraction is replaced
 	// by bounds. Whole numbers are always exact.
-	MaxDenominatorBits = 1 << 16
+	MaxDenominatorBits = 1 << 15
 
 	log2Of10 = math.Ln10 / math.Ln2
 	maxLog2  = MaxExponent*log2Of10 + 1e-6 // with slack for the rounding of a logarithm
@@ -40,8 +40,8 @@ type Context struct {
 	err                  *Error
 
 	// What this pass has seen, for telling zero from merely small.
-	scale int // the most bits in a fraction or in the exponent of a bound
-	calls int // roots and series
+	scale     int // the most bits in a fraction or in the exponent of a bound
+	roundings int // results that were not exact
 }
 
 // NewContext returns a Context with a full budget: a second or two of work.
@@ -75,12 +75,12 @@ func (c *Context) Vouch(v Value) {
 
 // isZeroWithinRounding tells sin(1)^2+cos(1)^2-1 from exp(1e-9000)-1. No
 // precision proves an irrational expression to be zero, but one that is not
-// comes out about as small as some low power of the numbers that went into it.
-// So zero must survive a precision far beyond their scale.
+// loses at each rounding about as many bits as the numbers in it have. So zero
+// must survive a precision well beyond all those losses together.
 func (c *Context) isZeroWithinRounding(b *bounded) bool {
 	scale := max(c.scale, b.scale)
 	return b.sign() == 0 &&
-		int64(c.precision()) >= max(4096, 64+int64(8+c.calls)*int64(scale)) &&
+		int64(c.precision()) >= max(4096, 64+int64(8+c.roundings)*int64(scale)) &&
 		exponent(b.magnitude()) < -(64+4*scale)
 }
 
@@ -111,9 +111,9 @@ func (c *Context) afford(steps int64) bool {
 	return c.spend(steps)
 }
 
-// build returns v in a form that is not deferred, and pays for that.
+// build returns v in a form that arithmetic can use, and pays for that.
 func (c *Context) build(v Value) Value {
-	if d, ok := v.form.(*deferred); ok && !c.spend(d.cost) {
+	if d, ok := v.form.(*decimal); ok && !c.spend(d.cost()) {
 		return Value{}
 	}
 	return v.built()
@@ -133,7 +133,7 @@ func mulCost(aBits, bBits int) int64 {
 }
 
 // powerCost is the steps to build a number of this size by squaring.
-func powerCost(bits int) int64 { return 2 * mulCost(bits/2, bits/2) }
+func powerCost(bits int) int64 { return 100 + mulCost(bits/2, bits/2) }
 
 // log2 returns about log2|x|, for an x of any size.
 func log2(x *big.Float) float64 {

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // maxDigits is enough for the numerator of any exact value.
@@ -31,9 +30,12 @@ func (d decimal) sign() string {
 	return ""
 }
 
+// magnitude is the power of ten of the first digit.
+func (d decimal) magnitude() int64 { return d.exponent + int64(len(d.digits)) - 1 }
+
+// value returns d as a Value, held to the limits.
 func (d decimal) value() (Value, error) {
-	magnitude := d.exponent + int64(len(d.digits)) - 1
-	switch {
+	switch magnitude := d.magnitude(); {
 	case d.digits == "":
 		return Value{}, nil
 	case magnitude > MaxExponent || magnitude == MaxExponent && d.digits != "1":
@@ -45,13 +47,7 @@ func (d decimal) value() (Value, error) {
 	}
 	v, fits := smallDecimal(d.digits, "", d.exponent)
 	if !fits {
-		nearest, _ := strconv.ParseFloat("."+d.digits+"e"+strconv.FormatInt(magnitude+1, 10), 64) // Inf if too large
-		v = Value{form: &deferred{
-			nearest: nearest,
-			literal: decimal{digits: d.digits, exponent: d.exponent},
-			cost:    3*powerCost(int(float64(len(d.digits))*log2Of10)) + powerCost(int(float64(abs64(d.exponent))*log2Of10)),
-			build:   sync.OnceValue(func() Value { return fromRat(scaleByTen(parseDigits(d.digits), d.exponent)) }),
-		}}
+		return Value{form: &decimal{d.negative, d.digits, d.exponent}}, nil
 	}
 	if d.negative {
 		return v.Neg(), nil
@@ -59,18 +55,30 @@ func (d decimal) value() (Value, error) {
 	return v, nil
 }
 
-// literal returns v's digits, if it is a large literal.
-func (v Value) literal() (decimal, bool) {
-	if d, ok := v.form.(*deferred); ok && !d.rounded {
-		return d.literal, true
+func (d decimal) float64() float64 {
+	// The point goes first, because strconv misreads an exponent of six digits.
+	f, _ := strconv.ParseFloat(d.sign()+"."+d.digits+"e"+strconv.FormatInt(d.magnitude()+1, 10), 64) // Inf if too large
+	return f
+}
+
+// cost is the steps that build takes.
+func (d decimal) cost() int64 {
+	bits := func(digits int64) int { return int(float64(digits) * log2Of10) }
+	return 4*powerCost(bits(int64(len(d.digits)))) + powerCost(bits(abs64(d.exponent)))
+}
+
+func (d decimal) build() Value {
+	r := scaleByTen(parseDigits(d.digits), d.exponent)
+	if d.negative {
+		r.Neg(r)
 	}
-	return decimal{}, false
+	return fromRat(r)
 }
 
 // decimal returns v's digits, if it is exact and they come to an end.
 func (v Value) decimal() (decimal, bool) {
-	if d, ok := v.literal(); ok {
-		return d, true
+	if d, ok := v.form.(*decimal); ok {
+		return *d, true
 	}
 	r := v.rat()
 	if r == nil {
@@ -88,7 +96,7 @@ func (v Value) decimal() (decimal, bool) {
 // scaleLiteral multiplies a large literal by a short decimal without building
 // it, so that 1e999999% is as quick to read as 1e999999.
 func scaleLiteral(v, by Value) (decimal, bool) {
-	x, ok := v.literal()
+	x, ok := v.form.(*decimal)
 	if !ok || by.form != nil || by.is(0) {
 		return decimal{}, false
 	}
@@ -96,11 +104,12 @@ func scaleLiteral(v, by Value) (decimal, bool) {
 	if !ok {
 		return decimal{}, false
 	}
+	digits := x.digits
 	if y.digits != "1" {
-		product := parseDigits(x.digits)
-		x.digits = product.Mul(product, parseDigits(y.digits)).String()
+		product := parseDigits(digits)
+		digits = product.Mul(product, parseDigits(y.digits)).String()
 	}
-	return newDecimal(x.negative != y.negative, x.digits, x.exponent+y.exponent), true
+	return newDecimal(x.negative != y.negative, digits, x.exponent+y.exponent), true
 }
 
 // format writes every digit, with an exponent in place of more than maxZeros zeros.

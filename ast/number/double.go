@@ -1,6 +1,9 @@
 package number
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // double is a number within err of hi+lo: about 31 digits in two float64s, by
 // Dekker's and Knuth's error-free transformations. |lo| is at most half an ulp of hi.
@@ -61,13 +64,20 @@ func (x double) div(y double) double {
 	return double{hi, lo, ((x.err+size*y.err)/(math.Abs(y.hi)-y.err) + size*doubleEpsilon) * roundUp}
 }
 
+// sqrt needs x to be positive and clear of zero.
+func (x double) sqrt() double {
+	root := math.Sqrt(x.hi)
+	hi, lo := twoSum(root, (math.FMA(-root, root, x.hi)+x.lo)/(2*root))
+	return double{hi, lo, (x.err/root + root*doubleEpsilon) * roundUp}
+}
+
 func (x double) isClearOfZero() bool { return math.Abs(x.hi) > 2*x.err }
 
 // inRange keeps far enough inside float64's range that no part of a double has
 // overflowed or underflowed. It is false of NaN.
 func (x double) inRange() bool {
 	size := math.Abs(x.hi) + x.err
-	return 0x1p-800 < size && size < 0x1p800
+	return 0x1p-880 < size && size < 0x1p880
 }
 
 // nearest returns hi, and whether that is surely the float64 nearest to the number.
@@ -80,4 +90,39 @@ func (x double) nearest() (float64, bool) {
 func (x double) reachesWhole() bool {
 	excess := (x.hi - math.RoundToEven(x.hi)) + (x.lo - math.RoundToEven(x.lo))
 	return math.Abs(excess-math.RoundToEven(excess)) <= 2*x.err
+}
+
+// Split returns v as hi+lo, to within err. Hi is v.Float64; past float64's
+// range, lo and err are 0. A whole number is hi just when lo and err are 0.
+func (v Value) Split() (hi, lo, err float64) {
+	near := v.double()
+	return near.hi, near.lo, near.err
+}
+
+func (v Value) double() double {
+	v = v.built()
+	if s, ok := v.small(); ok {
+		switch {
+		case s.isWhole():
+			return intDouble(s.num / s.den)
+		case s.fitsFloat64():
+			return s.double()
+		}
+	}
+	c := NewContext()
+	bounds := c.enclose(v)
+	hi, _ := bounds.representative().Float64()
+	if v.isRational() || hi == 0 {
+		hi = v.Float64() // a fraction may be an exact tie
+	}
+	if math.IsInf(hi, 0) {
+		return double{hi: hi}
+	}
+	rest := c.add(bounds, floatPoint(-hi))
+	lo, _ := rest.representative().Float64()
+	err, accuracy := c.add(rest, floatPoint(-lo)).magnitude().Float64()
+	if accuracy == big.Below {
+		err = math.Nextafter(err, math.Inf(1))
+	}
+	return double{hi, lo, math.Abs(err)}
 }

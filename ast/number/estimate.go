@@ -3,6 +3,7 @@ package number
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"sync"
 )
 
@@ -45,14 +46,12 @@ func (z *Estimate) Set(v Value) bool {
 }
 
 func (z *Estimate) setLarge(v Value) bool {
-	const maxCost, maxBits = 10_000, 1024
-	if d, ok := v.form.(*deferred); ok && d.cost > maxCost {
-		return false
-	}
-	v = v.built()
+	const maxBits = 1024
 	switch form := v.form.(type) {
-	case nil:
-		return z.Set(v)
+	case *decimal:
+		return z.setDecimal(form)
+	case *deferred:
+		return z.Set(form.build())
 	case *big.Rat:
 		return height(form) <= maxBits && z.setParts(v.double(), residue{bigMod(form.Num()), bigMod(form.Denom())})
 	case *multiple:
@@ -60,11 +59,28 @@ func (z *Estimate) setLarge(v Value) bool {
 		case !form.times.is(1):
 		case form.unit == unitPi:
 			return z.setParts(double{math.Pi, 1.2246467991473532e-16, 1e-31}, residue{})
-		case form.unit == unit{radicand: 1, e: 1}:
+		case form.unit == unitE:
 			return z.setParts(double{math.E, 1.4456468917292502e-16, 1e-31}, residue{})
 		}
 	}
 	return false
+}
+
+func (z *Estimate) setDecimal(d *decimal) bool {
+	whole := func(n int64) *Estimate { return &Estimate{exact: small{n, 1}} }
+	*z = *whole(0)
+	for digits := d.digits; digits != ""; {
+		n := min(len(digits), smallDigits)
+		if !z.Mul(z, whole(int64(math.Pow10(n)))) || !z.Add(z, whole(appendDigits(0, digits[:n]))) {
+			return false
+		}
+		digits = digits[n:]
+	}
+	if d.negative {
+		z.Neg(z)
+	}
+	var scale Estimate
+	return scale.Pow(whole(10), whole(d.exponent)) && z.Mul(z, &scale)
 }
 
 // Neg sets z to -x.
@@ -134,12 +150,21 @@ func (z *Estimate) Pow(x, y *Estimate) bool {
 		*z = one
 		return true
 	}
-	ok := true
-	*z = power(*x, uint64(abs64(n)), func(a, b Estimate) Estimate {
-		ok = ok && a.Mul(&a, &b)
-		return a
-	})
-	return ok && (n > 0 || z.Div(&one, z))
+	// As in power, but in place: an Estimate is too large to pass about.
+	base, count := *x, uint64(abs64(n))
+	*z = base
+	for bit := bits.Len64(count) - 2; bit >= 0; bit-- {
+		if !z.Mul(z, z) || count>>bit&1 == 1 && !z.Mul(z, &base) {
+			return false
+		}
+	}
+	return n > 0 || z.Div(&one, z)
+}
+
+// Sqrt sets z to the square root of x > 0. The result is never exact.
+func (z *Estimate) Sqrt(x *Estimate) bool {
+	near, _ := x.parts()
+	return near.hi > 0 && near.isClearOfZero() && z.setParts(near.sqrt(), residue{})
 }
 
 // Exact returns the number, if it is known exactly.
@@ -170,46 +195,9 @@ func (z *Estimate) Value(compute func() (Value, error)) (Value, bool) {
 			return v
 		}
 		// It took too much work, but the estimate still stands.
-		c, hi, lo := NewContext(), big.NewFloat(near.hi), big.NewFloat(near.lo)
+		c := NewContext()
 		c.scale = MaxDenominatorBits
-		return c.bound(c.add(c.add(interval{hi, hi}, interval{lo, lo}), around(big.NewFloat(near.err))))
+		return c.bound(c.add(c.add(floatPoint(near.hi), floatPoint(near.lo)), around(big.NewFloat(near.err))))
 	}
-	return Value{form: &deferred{nearest: nearest, rounded: true, build: sync.OnceValue(build)}}, true
-}
-
-// Split returns v as hi+lo, to within err. Hi is v.Float64; past float64's
-// range, lo and err are 0. Err is 0 only if hi+lo is exact, and always so if v
-// is whole and hi is v.
-func (v Value) Split() (hi, lo, err float64) {
-	near := v.double()
-	return near.hi, near.lo, near.err
-}
-
-func (v Value) double() double {
-	if s, ok := v.small(); ok {
-		if s.isWhole() {
-			return intDouble(s.num / s.den)
-		}
-		if near := s.double(); s.fitsFloat64() {
-			return near
-		}
-	}
-	hi := v.Float64()
-	if math.IsInf(hi, 0) {
-		return double{hi: hi}
-	}
-	c := NewContext()
-	less := func(x interval, f float64) interval {
-		return c.add(x, interval{big.NewFloat(-f), big.NewFloat(-f)})
-	}
-	rest := less(c.enclose(v), hi)
-	lo, _ := rest.lo.Float64()
-	if rest.sign() == 0 {
-		lo = 0
-	}
-	err, accuracy := less(rest, lo).magnitude().Float64()
-	if accuracy == big.Below {
-		err = math.Nextafter(err, math.Inf(1))
-	}
-	return double{hi, lo, math.Abs(err)}
+	return Value{form: &deferred{nearest, sync.OnceValue(build)}}, true
 }

@@ -16,7 +16,7 @@ const fullDigits = 40
 // digits, and anything else as the nearest float64 in its shortest form, or as
 // 17 digits and an exponent where float64 has no such precision.
 func (v Value) String() string {
-	if d, ok := v.form.(*deferred); ok && d.rounded {
+	if d, ok := v.form.(*deferred); ok {
 		return formatFloat(d.nearest)
 	}
 	v = v.built()

@@ -21,6 +21,11 @@ func point(n int64) interval {
 	return interval{f, f}
 }
 
+func floatPoint(x float64) interval {
+	f := big.NewFloat(x)
+	return interval{f, f}
+}
+
 // around returns the interval from -radius to radius.
 func around(radius *big.Float) interval { return interval{new(big.Float).Neg(radius), radius} }
 
@@ -51,6 +56,14 @@ func (x interval) shift(n int) interval {
 	return interval{new(big.Float).SetMantExp(x.lo, n), new(big.Float).SetMantExp(x.hi, n)}
 }
 
+// representative returns a number in x: zero, if x reaches it.
+func (x interval) representative() *big.Float {
+	if x.sign() == 0 {
+		return new(big.Float)
+	}
+	return x.lo
+}
+
 // magnitude returns the greatest absolute value in x.
 func (x interval) magnitude() *big.Float {
 	if below := new(big.Float).Neg(x.lo); below.Cmp(x.hi) > 0 {
@@ -79,7 +92,7 @@ func (c *Context) up() *big.Float {
 // spendProducts pays for n multiplications of bounds.
 func (c *Context) spendProducts(n int64) bool {
 	words := int64(c.precision() / 64)
-	return c.spend(n * (100 + words*(8+min(words, 100))))
+	return c.spend(n * (150 + words*(8+min(words, 100))))
 }
 
 // enclose returns bounds on any value.
@@ -90,7 +103,7 @@ func (c *Context) enclose(v Value) interval {
 		c.scale = max(c.scale, form.scale)
 		return form.interval
 	case *multiple:
-		return c.mul(c.enclose(form.times), c.encloseUnit(form.unit))
+		return c.encloseMultiple(form.times, form.unit)
 	case *big.Rat:
 		return c.encloseRat(form)
 	}
@@ -132,10 +145,15 @@ func (c *Context) bound(x interval) Value {
 	default:
 		return c.fail(errImprecise)
 	}
-	if x.sign() != 0 {
-		c.scale = max(c.scale, size, -size)
-	}
+	c.noteScale(x)
+	c.roundings++
 	return Value{form: &bounded{x, c.scale}}
+}
+
+func (c *Context) noteScale(x interval) {
+	if x.sign() != 0 {
+		c.scale = max(c.scale, exponent(x.lo), -exponent(x.lo))
+	}
 }
 
 // addFloats sets z to x+y. An operand too small to reach the other's last bit
@@ -151,7 +169,7 @@ func addFloats(z, x, y *big.Float) *big.Float {
 }
 
 func (c *Context) add(x, y interval) interval {
-	c.spend(300 + int64(c.precision()/8))
+	c.spend(400 + int64(c.precision()/8))
 	return interval{addFloats(c.down(), x.lo, y.lo), addFloats(c.up(), x.hi, y.hi)}
 }
 
@@ -199,10 +217,6 @@ func (c *Context) pow(x interval, n int64) interval {
 
 // sqrt needs x > 0.
 func (c *Context) sqrt(x interval) interval {
-	if x.hi.Cmp(x.lo) == 0 && x.lo.Cmp(big.NewFloat(1)) == 0 {
-		return x
-	}
-	c.calls++
 	c.spendProducts(30)
 	// big.Float's Sqrt does not promise its last bit, so allow it a few.
 	root := interval{c.down().Sqrt(x.lo), c.up().Sqrt(x.hi)}

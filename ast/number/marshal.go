@@ -19,7 +19,7 @@ const (
 //	1/2*sqrt(3)*pi^1*e^0
 //	between 0x.d7p+0 and 0x.d8p+0 scale 1    bounds, in hexadecimal
 func (v Value) MarshalText() ([]byte, error) {
-	if d, ok := v.literal(); ok {
+	if d, ok := v.form.(*decimal); ok {
 		return []byte(d.format(0)), nil
 	}
 	v = v.built()
@@ -57,7 +57,10 @@ func (v *Value) UnmarshalText(data []byte) error {
 func unmarshalFraction(text string) (Value, error) {
 	numText, denText, divided := strings.Cut(text, "/")
 	if !divided {
-		return Parse(text)
+		if strings.ContainsAny(text, ".eE") {
+			return Parse(text)
+		}
+		denText = "1"
 	}
 	numText, negative := cutSign(numText)
 	for _, part := range []string{numText, denText} {

@@ -24,13 +24,17 @@ const (
 var (
 	unitOne = unit{radicand: 1}
 	unitPi  = unit{radicand: 1, pi: 1}
+	unitE   = unit{radicand: 1, e: 1}
+
+	onePi = multiple{Value{num: 1}, unitPi}
+	oneE  = multiple{Value{num: 1}, unitE}
 )
 
 // Pi returns the ratio of a circle's circumference to its diameter.
-func Pi() Value { return Value{form: &multiple{Int(1), unitPi}} }
+func Pi() Value { return Value{form: &onePi} }
 
 // E returns the base of the natural logarithm.
-func E() Value { return Value{form: &multiple{Int(1), unit{radicand: 1, e: 1}}} }
+func E() Value { return Value{form: &oneE} }
 
 // split returns a built v as a fraction times a unit, if it is exact.
 func (v Value) split() (times Value, u unit, exact bool) {
@@ -47,7 +51,7 @@ func (c *Context) join(times Value, u unit) Value {
 	}
 	r, large := times.form.(*big.Rat)
 	if !times.isRational() || large && height(r) > MaxDenominatorBits || !u.inRange() {
-		return c.bound(c.mul(c.enclose(times), c.encloseUnit(u)))
+		return c.bound(c.encloseMultiple(times, u))
 	}
 	c.spend(200)
 	return Value{form: &multiple{times, u}}
@@ -79,13 +83,18 @@ func splitSquare(n int64) (outside, inside int64) {
 	return outside, n
 }
 
-func (c *Context) encloseUnit(u unit) interval {
-	bounds := c.sqrt(point(u.radicand))
+// encloseMultiple returns bounds on times*u.
+func (c *Context) encloseMultiple(times Value, u unit) interval {
+	bounds := c.enclose(times)
+	if u.radicand != 1 {
+		bounds = c.mul(bounds, c.sqrt(point(u.radicand)))
+	}
 	if u.pi != 0 {
 		bounds = c.mul(bounds, c.pow(c.pi(), u.pi))
 	}
 	if u.e != 0 {
 		bounds = c.mul(bounds, c.exp(point(u.e)))
 	}
+	c.noteScale(bounds)
 	return bounds
 }

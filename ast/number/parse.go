@@ -65,9 +65,12 @@ func parseExponent(text string) (exponent int64, ok bool) {
 	return exponent, (text[0] == 'e' || text[0] == 'E') && digits != "" && rest == ""
 }
 
+// smallDigits is the most digits that always fit an int64.
+const smallDigits = 18
+
 // smallDecimal returns the digits times 10^exponent, if that fits machine words.
 func smallDecimal(whole, decimals string, exponent int64) (Value, bool) {
-	if len(whole)+len(decimals) > 18 || abs64(exponent) > 18 {
+	if len(whole)+len(decimals) > smallDigits || abs64(exponent) > smallDigits {
 		return Value{}, false
 	}
 	num, scale := appendDigits(appendDigits(0, whole), decimals), int64(math.Pow10(int(abs64(exponent))))

@@ -28,6 +28,13 @@ func intMod(n int64) uint64 {
 	return addMod(addMod(uint64(n), 0), 0)
 }
 
+// floatMod drops any fractional part.
+func floatMod(f float64) uint64 {
+	_, exponent := math.Frexp(f)
+	doublings := max(0, exponent-53)
+	return mulMod(intMod(int64(math.Ldexp(f, -doublings))), 1<<(doublings%61)) // 2^61 is 1
+}
+
 func bigMod(n *big.Int) uint64 { return new(big.Int).Mod(n, big.NewInt(prime)).Uint64() }
 
 func (x residue) neg() residue     { return residue{prime - x.num, x.den} }
@@ -46,29 +53,20 @@ func (x residue) mul(y residue) residue {
 //
 // Were it one, then shifted by the right number of places it would be a whole
 // number. The residue fixes that number modulo the prime, about 10^18, and the
-// bound fixes it to within some 10^11, so the two seldom agree by chance.
+// bound fixes it to within some 10^12, so the two seldom agree by chance.
 func (x residue) mayPrintInFull(near double) bool {
 	if x.den%prime == 0 {
 		return true
 	}
 	// One place too many does no harm, and spares care over the logarithm.
 	places := max(0, min(fullDigits, fullDigits-int(math.Log10(math.Abs(near.hi)))))
-	slack := 2*near.err*math.Pow10(places) + 4
-	shift := intPow(10, int64(places))
-
-	byBound := addMod(bigMod(scaleFloat(near.hi, shift)), bigMod(scaleFloat(near.lo, shift)))
-	byResidue := mulMod(mulMod(x.num, bigMod(shift)), power(x.den, prime-2, mulMod)) // Fermat's inverse
-	gap := addMod(byBound, prime-byResidue)
-	return float64(min(gap, prime-gap)) <= slack
-}
-
-// scaleFloat returns f*scale, to within 1.
-func scaleFloat(f float64, scale *big.Int) *big.Int {
-	mantissa, exponent := math.Frexp(f)
-	n := big.NewInt(int64(mantissa * (1 << 53)))
-	n.Mul(n, scale)
-	if exponent < 53 {
-		return n.Rsh(n, uint(53-exponent))
+	shifted, exact := near, x
+	if places > 0 {
+		shifted = near.mul(power(double{hi: 10}, uint64(places), double.mul))
+		exact = x.mul(residue{power(10, uint64(places), mulMod), 1})
 	}
-	return n.Lsh(n, uint(exponent-53))
+	byBound := addMod(floatMod(shifted.hi), floatMod(shifted.lo))
+	byResidue := mulMod(exact.num, power(exact.den, prime-2, mulMod)) // Fermat's inverse
+	gap := addMod(byBound, prime-byResidue)
+	return float64(min(gap, prime-gap)) <= 2*shifted.err+4
 }

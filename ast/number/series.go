@@ -60,7 +60,6 @@ func atanhSeries(x *big.Int, bits uint) *big.Int { return gregory(x, bits, 1) }
 // sum returns bounds on f over x. Reduction leaves |x| under 0.8, and under 0.5
 // for all but sin and cos, so that f's slope is under 2 even 2^-8 further out.
 func (c *Context) sum(f series, x interval) interval {
-	c.calls++
 	width := x.width()
 	if exponent(width) > -8 {
 		c.fail(errImprecise)

@@ -17,17 +17,15 @@ import (
 type Value struct {
 	// With no form, the value is num/(denLessOne+1).
 	num, denLessOne int64
-	// form is nil, *big.Rat, *multiple, *bounded or *deferred. Only a
-	// *bounded can be zero.
+	// form is nil, *big.Rat, *multiple or *bounded; or else, until it is built,
+	// *decimal or *deferred. Of these only a *bounded can be zero.
 	form any
 }
 
-// deferred stands for a value that is costly to build and often not needed.
+// deferred is a result of which an Estimate has shown all that most callers
+// want: it is not whole, and prints as its nearest float64 does.
 type deferred struct {
-	nearest float64 // keeps its sign when it underflows
-	rounded bool    // the value is not whole, and prints as nearest does
-	literal decimal // the digits of a value that is not rounded
-	cost    int64   // steps that build takes
+	nearest float64
 	build   func() Value
 }
 
@@ -48,10 +46,13 @@ func (v Value) is(n int64) bool {
 	return ok && fits && s.num == product
 }
 
-// built returns v in a form that is not deferred.
+// built returns v in a form that arithmetic can use.
 func (v Value) built() Value {
-	if d, ok := v.form.(*deferred); ok {
-		return d.build()
+	switch form := v.form.(type) {
+	case *decimal:
+		return form.build()
+	case *deferred:
+		return form.build()
 	}
 	return v
 }
@@ -81,6 +82,8 @@ func (v Value) Float64() float64 {
 	}
 	var f float64
 	switch form := v.form.(type) {
+	case *decimal:
+		f = form.float64()
 	case *deferred:
 		f = form.nearest
 	case nil, *big.Rat:
@@ -95,26 +98,17 @@ func (v Value) Float64() float64 {
 }
 
 // approximation returns a number so close to v that it has the same printed digits.
-func (v Value) approximation() *big.Float {
-	c := NewContext()
-	bounds := c.enclose(v)
-	if bounds.sign() == 0 {
-		return new(big.Float)
-	}
-	return bounds.lo
-}
+func (v Value) approximation() *big.Float { return NewContext().enclose(v).representative() }
 
 // Int64 returns the value if it is exactly a whole number that fits.
 func (v Value) Int64() (int64, bool) {
-	if d, ok := v.form.(*deferred); ok && (!v.IsWhole() || math.Abs(d.nearest) > 1<<63) {
-		return 0, false
-	}
-	v = v.built()
 	if s, ok := v.small(); ok && s.isWhole() {
 		return s.num / s.den, true
 	}
-	if r, ok := v.form.(*big.Rat); ok && r.IsInt() && r.Num().IsInt64() {
-		return r.Num().Int64(), true
+	if v.IsWhole() && math.Abs(v.Float64()) <= 1<<63 {
+		if n := v.rat().Num(); n.IsInt64() {
+			return n.Int64(), true
+		}
 	}
 	return 0, false
 }
@@ -128,6 +122,11 @@ func (v Value) Sign() int {
 		return form.times.Sign()
 	case *bounded:
 		return form.sign()
+	case *decimal:
+		if form.negative {
+			return -1
+		}
+		return 1
 	case *deferred:
 		return int(math.Copysign(1, form.nearest))
 	}
@@ -136,20 +135,20 @@ func (v Value) Sign() int {
 
 // IsExact reports whether v is known as a fraction.
 func (v Value) IsExact() bool {
-	_, isLiteral := v.literal()
+	_, isLiteral := v.form.(*decimal)
 	return isLiteral || v.built().isRational()
 }
 
 // IsWhole reports whether v is known to be a whole number.
 func (v Value) IsWhole() bool {
-	if d, ok := v.form.(*deferred); ok {
-		return !d.rounded && d.literal.exponent >= 0
+	switch form := v.form.(type) {
+	case *big.Rat:
+		return form.IsInt()
+	case *decimal:
+		return form.exponent >= 0
 	}
-	if s, ok := v.small(); ok {
-		return s.isWhole()
-	}
-	r, ok := v.form.(*big.Rat)
-	return ok && r.IsInt()
+	s, ok := v.small()
+	return ok && s.isWhole()
 }
 
 // Neg returns -v.
@@ -161,11 +160,10 @@ func (v Value) Neg() Value {
 		return Value{form: &multiple{form.times.Neg(), form.unit}}
 	case *bounded:
 		return Value{form: &bounded{form.neg(), form.scale}}
+	case *decimal:
+		return Value{form: &decimal{!form.negative, form.digits, form.exponent}}
 	case *deferred:
-		negated := *form
-		negated.nearest, negated.literal.negative = -form.nearest, !form.literal.negative
-		negated.build = func() Value { return form.build().Neg() }
-		return Value{form: &negated}
+		return Value{form: &deferred{-form.nearest, func() Value { return form.build().Neg() }}}
 	}
 	return Value{num: -v.num, denLessOne: v.denLessOne}
 }

@@ -57,9 +57,13 @@ func (c *Context) RoundTo(x, places Value) Value {
 	return c.Div(c.Round(c.Mul(x, scale)), scale)
 }
 
+// withSignOf completes an odd function of x from its value at |x|.
 func (c *Context) withSignOf(x, magnitude Value) Value {
-	if x.Sign() < 0 {
+	switch {
+	case x.Sign() < 0:
 		return c.Neg(magnitude)
+	case x.Sign() == 0 && !magnitude.is(0): // x has bounds on both sides of zero
+		return c.bound(around(c.enclose(magnitude).magnitude()))
 	}
 	return magnitude
 }
@@ -106,7 +110,7 @@ func (c *Context) Factorial(x Value) Value {
 	if !fits || ln/math.Ln2 > maxLog2 {
 		return c.fail(errTooLarge)
 	}
-	if !c.spend(100*n + 2*powerCost(int(ln/math.Ln2))) {
+	if !c.spend(120*n + 4*powerCost(int(ln/math.Ln2))) {
 		return Value{}
 	}
 	return c.whole(new(big.Int).MulRange(1, n))
