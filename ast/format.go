@@ -1,8 +1,6 @@
 package ast
 
 import (
-	"math/big"
-	"strconv"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast/number"
@@ -141,25 +139,11 @@ func (f *formatter) pushText(text string) { f.todo = append(f.todo, piece{text: 
 
 // formatLiteral keeps every digit, where Value.String would round a long decimal.
 func formatLiteral(value number.Value) string {
-	if n, ok := value.Int64(); ok {
-		return strconv.FormatInt(n, 10)
+	if text, terminates := value.Decimal(); terminates {
+		return text
 	}
-	fraction, exact := value.Fraction()
-	if !exact {
-		return value.String()
+	if text, exact := value.Fraction(); exact {
+		return text
 	}
-	rat, _ := new(big.Rat).SetString(fraction)
-	places, terminates := rat.FloatPrec()
-	if !terminates {
-		return fraction
-	}
-	const maxZeros = 20 // past this, an exponent is easier to read
-	text := rat.FloatString(places)
-	if digits := strings.TrimRight(text, "0"); len(text)-len(digits) > maxZeros {
-		return digits + "e" + strconv.Itoa(len(text)-len(digits))
-	}
-	if digits := strings.TrimLeft(text, "0."); len(text)-len(digits) > maxZeros {
-		return digits + "e-" + strconv.Itoa(places)
-	}
-	return text
+	return value.String()
 }

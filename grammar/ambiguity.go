@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -54,26 +55,34 @@ func (p *parser) checkLooseEnd(last operand, operator kind, implied, touches boo
 	if implied {
 		rest = "*" + p.quote(right.span)
 	}
-	id := last.id
-	for p.program.Nodes[id].Op == ast.Neg {
-		id = p.program.Args(id)[0]
-	}
-	inner := last.span.End // where the exponent, radicand or argument starts
-	for _, arg := range p.program.Args(id) {
-		if span := p.program.Nodes[arg].Span; span.End == last.span.End {
-			inner = span.Start
-		}
-	}
+	inner := p.lastOperandStart(last)
 	head := strings.TrimSpace(p.quote(ast.Span{Start: last.span.Start, End: inner}))
 	tail := p.quote(ast.Span{Start: inner, End: last.span.End})
 	p.ambiguous(last.span.Join(right.span), head+"("+tail+")"+rest, head+"("+tail+rest+")")
 }
 
+// lastOperandStart finds where the exponent, radicand or argument that x ends in starts.
+func (p *parser) lastOperandStart(x operand) int32 {
+	start := x.span.Start
+	for id := x.id; p.program.Nodes[id].Op != ast.Name; {
+		args := p.program.Args(id)
+		i := slices.IndexFunc(args, func(arg ast.ID) bool { return p.program.Nodes[arg].Span.End == x.span.End })
+		if i < 0 {
+			break
+		}
+		op := p.program.Nodes[id].Op
+		id, start = args[i], p.program.Nodes[args[i]].Span.Start
+		if op != ast.Neg && op != ast.Multiply {
+			break
+		}
+	}
+	return start
+}
+
 // checkCross refuses 2x1 where x1 is a name.
 func (p *parser) checkCross(left operand) {
-	s := scanner{text: p.source, pos: p.token.Pos.Offset}
-	const longest = 64 // or 1x1x1x… would take quadratic time
-	s.text = s.text[:min(len(s.text), s.pos+longest)]
+	const longest = 32 // or 1x1x1x… would take quadratic time
+	s := p.scannerAt(p.token.Pos.Offset, longest)
 	s.skipWhile(continuesName)
 	if name := s.text[p.token.Pos.Offset:s.pos]; p.isBound(name) {
 		a := p.quote(left.span)
@@ -83,7 +92,7 @@ func (p *parser) checkCross(left operand) {
 
 // checkHexadecimal refuses 0x10, after its zero.
 func (p *parser) checkHexadecimal(zero ast.Span) {
-	s := scanner{text: p.source, pos: int(zero.End) + 1}
+	s := p.scannerAt(int(zero.End)+1, len(p.source))
 	s.skipWhile(func(r rune) bool { return strings.ContainsRune("0123456789abcdefABCDEF", r) })
 	if digits := p.source[zero.End+1 : s.pos]; digits != "" {
 		span := ast.Span{Start: zero.Start, End: int32(s.pos)}
@@ -95,10 +104,8 @@ func (p *parser) checkHexadecimal(zero ast.Span) {
 // checkMixedNumber refuses 2\frac{1}{4}, before its fraction. A fraction that
 // is not of two plain numbers is a factor to every reader.
 func (p *parser) checkMixedNumber(whole operand) {
-	const longest = 64
-	start := p.token.Pos.Offset + len(p.token.Value)
-	var s scanner
-	s.reset(p.source[:min(len(p.source), start+longest)], start)
+	const longest = 256
+	s := p.scannerAt(p.token.Pos.Offset+len(p.token.Value), longest)
 	token := *p.token
 	for digits, depth := 0, 0; digits < 2 || depth > 0; {
 		switch s.scan(&token); {

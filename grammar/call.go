@@ -62,7 +62,7 @@ func (p *parser) call(op ast.Op, name ast.Span) operand {
 	switch k := p.token.Type; {
 	case k == tokenOpenParen, k == tokenOpenSquare, k == tokenOpenBrace:
 		span = name.Join(p.arguments(op))
-	case (op.Arity() == 1 || op == ast.Log) && (p.startsOperand(0) || k == tokenMinus):
+	case (op.Arity() == 1 && op != ast.Factorial || op == ast.Log) && (p.startsOperand(0) || k == tokenMinus && p.source[name.Start] == '\\'):
 		argument := p.nested()
 		p.args = append(p.args, argument.id)
 		span, loose = name.Join(argument.span), formArgument
@@ -72,6 +72,9 @@ func (p *parser) call(op ast.Op, name ast.Span) operand {
 	}
 	if base != nil {
 		p.args = append(p.args, base.id)
+	}
+	if len(p.args)-mark == 2 && op.String() == "round" {
+		op = mustLookup("roundTo")
 	}
 	p.checkArity(op, name, span, p.args[mark:])
 	result := operand{id: p.program.Add(op, span, p.args[mark:]...), span: span}
@@ -199,14 +202,4 @@ func (p *parser) checkArity(op ast.Op, name, span ast.Span, args []ast.ID) {
 	}
 }
 
-func usage(op ast.Op) string {
-	switch {
-	case op == ast.Log:
-		return "log(x, base)"
-	case op.Arity() == 1:
-		return op.String() + "(x)"
-	case op.Arity() == ast.Variadic:
-		return op.String() + "(a, b, ...)"
-	}
-	return op.String() + "(a, b)"
-}
+func usage(op ast.Op) string { return op.String() + "(" + strings.Join(op.Params(), ", ") + ")" }

@@ -104,7 +104,8 @@ func (p *parser) adjacentNumbers(left, right ast.Span) {
 		fraction := right.Join(spanOf(p.window.peek(2)))
 		p.ambiguous(left.Join(fraction), "("+a+" + "+p.quote(fraction)+")", a+" * "+p.quote(fraction))
 	case len(b) == 3 && formOf(b) != 0:
-		p.ambiguous(left.Join(right), a+b, a+" * "+b)
+		p.fail(ast.CodeAmbiguous, left.Join(right), a+" "+b+" could be one number or two",
+			fmt.Sprintf("write %s,%s or put an operator between them", a, b))
 	}
 	p.fail(ast.CodeSyntax, right, fmt.Sprintf("expected an operator between %s and %s", a, b), "write * between them to multiply")
 }

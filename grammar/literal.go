@@ -21,16 +21,16 @@ func (p *parser) number() operand {
 	span := p.take()
 	value, f := p.parseNumber(text, span), formOf(text)
 
-	for p.at(tokenName) {
+	for last := int64(0); p.at(tokenName); {
 		if text == "0" && p.touches() && isCross(p.token.Value[:1]) && !p.isBound(p.token.Value) {
 			p.checkHexadecimal(span)
 		}
 		scale := scaleOf(strings.ToLower(spelling(p.token.Value)))
-		if scale == 0 || p.isBound(spelling(p.token.Value)) {
+		if scale <= last || p.isBound(spelling(p.token.Value)) {
 			break
 		}
 		span = span.Join(p.take())
-		value, f = p.scaled(value, number.Int(scale), span), 0
+		value, f, last = p.scaled(value, number.Int(scale), span), 0, scale
 	}
 	if p.at(tokenPercent) && !p.isRemainder(span) {
 		return p.percentage(value, span.Join(p.take()))

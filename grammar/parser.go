@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -36,6 +37,9 @@ type state struct {
 
 	currency string   // the first currency sign seen
 	dollar   ast.Span // the last $ that stood before an operand
+
+	english  bool // statements with words are read as English
+	sawProse bool // one of them has words side by side
 }
 
 // A root production that parses itself is all that Parser.ParseFromLexer would
@@ -49,16 +53,18 @@ var parsers = sync.Pool{New: func() any {
 func newParser(source string, opts Options) *parser {
 	p := parsers.Get().(*parser)
 	p.source, p.opts = source, opts
-	p.start(len(source))
+	p.window.scanner.latex = strings.Contains(source, `\`)
+	p.start()
 	return p
 }
 
-// start begins a new program from the first end bytes of the source.
-func (p *parser) start(end int) {
+// start begins a new program at the top of the source.
+func (p *parser) start() {
+	end := len(p.source)
 	p.state = state{source: p.source, opts: p.opts}
 	p.args = p.args[:0]
 	clear(p.names)
-	count := p.open(ast.Span{End: int32(end)})
+	count := p.open(ast.Span{End: int32(end)}, tokenSemicolon)
 
 	// Expect nodes to be as dense throughout as in the tokens read ahead.
 	nodes := 1
@@ -73,12 +79,18 @@ func (p *parser) start(end int) {
 	p.program = ast.NewProgram(p.source, nodes)
 }
 
-// open turns the parser to a part of the source.
-func (p *parser) open(span ast.Span) (tokens int) {
-	tokens = p.window.open(p.source[:span.End], int(span.Start))
+// open turns the parser to a part of the source, as if after a token of the last kind.
+func (p *parser) open(span ast.Span, last kind) (tokens int) {
+	tokens = p.window.open(p.source[:span.End], int(span.Start), last)
 	p.token = p.window.peek(0)
 	p.previous = ast.Span{Start: span.Start, End: span.Start}
 	return tokens
+}
+
+// scannerAt returns a scanner of its own for up to size bytes, to look further
+// ahead than the window does.
+func (p *parser) scannerAt(start, size int) scanner {
+	return scanner{text: p.source[:min(len(p.source), start+size)], pos: start, latex: p.window.scanner.latex}
 }
 
 func (p *parser) release() {
@@ -92,7 +104,11 @@ func (p *parser) release() {
 // Parse reads a whole program from the parser's window.
 func (p *parser) Parse(tokens *lexer.PeekingLexer) error {
 	p.token = tokens.Peek()
-	if err := attempt(p.statements); err != nil {
+	err := attempt(p.statements)
+	if err != nil {
+		err = p.retryInEnglish(err)
+	}
+	if err != nil {
 		return err
 	}
 	return nil
@@ -152,13 +168,14 @@ type operand struct {
 	form form
 }
 
-type form uint8
+type form uint16
 
 const (
 	formPercent  form = 1 << iota // 12%, -12%, (4% + 3%), or a name for one
 	formRate                      // a percentage, perhaps divided by something
 	formOne                       // the literal 1
 	formDigits                    // a whole number, in digits alone
+	formFraction                  // a fraction among words: a third, 1/3
 	formImplied                   // 3(1+1)
 	formExponent                  // ends in an exponent with no brackets: 2^3
 	formRadicand                  // ends in a root with no brackets: √2

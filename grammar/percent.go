@@ -56,12 +56,18 @@ func (p *parser) percentOf(x operand, sign ast.Span) operand {
 func (p *parser) addOrSubtract(op ast.Op, left, right operand) operand {
 	if right.is(formPercent) && !left.is(formRate|formOne) {
 		a, sign, b := p.quote(left.span), signOf(op), p.quote(right.span)
-		base := a
-		if p.program.Nodes[left.id].Span == left.span && len(p.program.Args(left.id)) > 1 {
+		base, decimal := a, "1 * "+b
+		switch {
+		case left.span.Join(right.span) == left.span: // a follow-up, as in "add 10%"
+			a, base = "that", "that"
+		case p.program.Nodes[left.id].Span == left.span && len(p.program.Args(left.id)) > 1:
 			base = "(" + a + ")"
 		}
+		if p.program.Nodes[right.id].Op == ast.Number {
+			decimal, _ = p.program.Number(right.id).Decimal()
+		}
 		p.ambiguous(left.span.Join(right.span),
-			fmt.Sprintf("%s * (1 %s %s)", base, sign, b), fmt.Sprintf("%s %s 1 * %s", a, sign, b))
+			fmt.Sprintf("%s * (1 %s %s)", base, sign, b), fmt.Sprintf("%s %s %s", a, sign, clip(decimal)))
 	}
 	sum := p.binary(op, left, right)
 	sum.form = left.form & right.form & (formPercent | formRate)

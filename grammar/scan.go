@@ -14,16 +14,16 @@ import (
 type scanner struct {
 	text  string
 	pos   int
-	latex bool // the text has a backslash, so ~ is a space
+	latex bool // the source has a backslash, so ~ is a space
 
 	last     kind
 	lastName string   // the last token's text, if it was a name
 	brackets []string // for each open bracket, the name before it
 }
 
-// reset starts on text at a byte offset.
-func (s *scanner) reset(text string, start int) {
-	*s = scanner{text: text, pos: start, latex: strings.Contains(text[start:], `\`), brackets: s.brackets[:0]}
+// reset starts on text at a byte offset, as if after a token of the last kind.
+func (s *scanner) reset(text string, start int, last kind) {
+	*s = scanner{text: text, pos: start, latex: s.latex, last: last, brackets: s.brackets[:0]}
 }
 
 // scan reads the next token into token.
@@ -70,6 +70,8 @@ func (s *scanner) next() kind {
 		return tokenFloorSlash
 	case r == '^' && s.latex && (s.accept(`\circ`) || s.accept(`{\circ}`)):
 		return tokenDegree
+	case r == '{' && s.accept(",}"):
+		return tokenComma
 	case r == ',' && s.inCall() && s.looksGrouped(start):
 		return tokenTightComma
 	case r == '_' && s.last == tokenName && isLog(s.lastName):

@@ -19,6 +19,9 @@ func (p *parser) statements() {
 		return
 	}
 
+	if _, ok := p.inEnglish(true); ok {
+		return
+	}
 	if !p.accept(tokenEquals) {
 		p.followUp()
 	}
@@ -46,7 +49,10 @@ func (p *parser) bindings() (name string, span ast.Span) {
 	for p.at(tokenName) && p.peek(1) == tokenEquals && !p.asksForAnswer(2) {
 		name, span = spelling(p.token.Value), p.take()
 		p.take()
-		value := p.expression()
+		value, ok := p.inEnglish(false)
+		if !ok {
+			value = p.expression()
+		}
 		p.bind(name, value)
 		span = span.Join(value.span)
 		p.endStatement()
@@ -102,7 +108,7 @@ func (p *parser) followUp() {
 	case tokenMinus:
 		if int(span.End) < p.window.peek(1).Pos.Offset {
 			rest := p.quote(ast.Span{Start: spanOf(p.window.peek(1)).Start, End: int32(len(p.source))})
-			p.ambiguous(span, p.opts.Previous+" - "+rest, "-"+rest)
+			p.ambiguous(span.Join(spanOf(p.window.peek(1))), p.opts.Previous+" - "+rest, "-"+rest)
 		}
 	case tokenPlus, tokenTimes, tokenSlash, tokenObelus, tokenFloorSlash, tokenMod, tokenCaret:
 		answer := p.use(p.opts.Previous, span)

@@ -27,8 +27,8 @@ func newWindow() window {
 
 // open starts on text at a byte offset, and returns how many tokens it has
 // read ahead.
-func (w *window) open(text string, start int) int {
-	w.scanner.reset(text, start)
+func (w *window) open(text string, start int, last kind) int {
+	w.scanner.reset(text, start, last)
 	return w.fill(0)
 }
 

@@ -1,0 +1,81 @@
+package grammar_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/grammar"
+)
+
+var update = flag.Bool("update", false, "rewrite the expectations in testdata/cases")
+
+// conversation is the options of a prompt that has just answered 7.
+var conversation = grammar.Options{
+	Vars:              map[string]number.Value{"ans": number.Int(7)},
+	Previous:          "ans",
+	AllowFinalBinding: true,
+}
+
+// TestCases runs testdata/cases. A case is a line of input, with ⏎ for a line
+// end, and then indented lines that give its reading or its refusal.
+func TestCases(t *testing.T) {
+	for _, path := range caseFiles(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			opts := optionsFor(filepath.Base(path) == "followups.txt")
+			want := readFile(t, path)
+			var got strings.Builder
+			for line := range strings.Lines(want) {
+				if line[0] != '\t' {
+					got.WriteString(line)
+				}
+				if source, ok := caseInput(line); ok {
+					got.WriteString(outcome(t, source, opts))
+				}
+			}
+			if *update {
+				require.NoError(t, os.WriteFile(path, []byte(got.String()), 0o600))
+				return
+			}
+			assert.Equal(t, want, got.String())
+		})
+	}
+}
+
+func caseFiles(t testing.TB) []string {
+	paths, err := filepath.Glob("testdata/cases/*.txt")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	return paths
+}
+
+func readFile(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func caseInput(line string) (source string, ok bool) {
+	return strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "⏎", "\n"), !strings.ContainsAny(line[:1], "#\t\n")
+}
+
+func outcome(t *testing.T, source string, opts grammar.Options) string {
+	program, refusal := parseAndCheck(t, source, opts)
+	if refusal == nil {
+		return "\t" + ast.Format(program) + "\n"
+	}
+	text := fmt.Sprintf("\t%s at «%s»: %s\n", refusal.Code,
+		strings.ReplaceAll(source[refusal.Span.Start:refusal.Span.End], "\n", "⏎"), refusal.Message)
+	if !strings.HasPrefix(refusal.Hint, "write it as arithmetic") {
+		text += "\thint: " + refusal.Hint + "\n"
+	}
+	return text
+}

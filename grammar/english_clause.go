@@ -1,0 +1,153 @@
+package grammar
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/calcc-dev/calcc/ast"
+)
+
+// memory is what "it" means in the clause being built.
+type memory struct {
+	result   *operand // of the clauses so far
+	name     string   // bound to the result, if the clause uses it more than once
+	expected int      // how many uses the clause is known to make
+	used     int
+
+	lists int // how many lists the builder is inside
+}
+
+func (r *reader) sentence(s *sentence) operand {
+	result := r.clause(s.First)
+	imperative := s.First.Command != nil
+	for _, step := range s.Rest {
+		r.memory = memory{result: &result}
+		next := r.clause(step.Clause)
+		span := r.spanOfWords(step.Clause.Tokens)
+		switch {
+		case r.used == 0 && !step.Break:
+			r.notMath(r.wordAt(step.Clause.Tokens[0]).span, "expected an operator before "+r.cite(span))
+		case r.used == 0:
+			r.notMath(span, r.cite(span)+" makes no use of what comes before it")
+		case !step.Break:
+			r.checkRunOn(result, step.Clause, imperative)
+		}
+		result = next
+	}
+	return result
+}
+
+// checkRunOn refuses a clause with no break before it that could equally apply
+// to just the last number: "2 plus 3 multiply by 4".
+func (r *reader) checkRunOn(before operand, c *clause, imperative bool) {
+	span := r.spanOfWords(c.Tokens)
+	if c.Command == nil && (c.Expression == nil || !c.Expression.isSimple() || c.Expression.First.First.Part.Base.Function == nil) {
+		r.notMath(span, "expected an operator before "+r.cite(span))
+	}
+	compound := len(r.program.Args(before.id)) > 1
+	sum := r.program.Nodes[before.id].Op == ast.Add || r.program.Nodes[before.id].Op == ast.Subtract
+	verb := ""
+	if c.Command != nil {
+		verb = c.Command.Verb
+	}
+	switch verb {
+	case "add", "subtract":
+		compound = c.Command.Object != nil && !c.Command.Object.isTight()
+	case "multiply", "divide", "double", "triple", "quadruple", "halve":
+		compound = sum && !imperative
+	case "round":
+		compound = false
+	default:
+		compound = compound && !imperative
+	}
+	if compound {
+		r.unclearScope(before.span.Join(span))
+	}
+}
+
+func isIt(token lexer.Token) bool { return token.Value == "it" }
+
+func (r *reader) clause(c *clause) operand {
+	span := r.spanOfWords(c.Tokens)
+	for _, token := range c.Tokens {
+		if isIt(token) {
+			r.expected++
+		}
+	}
+	var x operand
+	switch {
+	case c.Command != nil:
+		x = r.command(c.Command, span)
+	case c.HowMany != nil:
+		part := r.expression(c.HowMany.Part)
+		x = r.binary(ast.Divide, r.expression(c.HowMany.Whole), part)
+	case c.WhatShare != nil && c.WhatShare.Ratio != nil:
+		x = r.inPercent(r.binary(ast.Divide, r.power(c.WhatShare.Ratio), r.closed(c.WhatShare.Of, span)), span)
+	case c.WhatShare != nil:
+		whole := r.expression(c.WhatShare.Whole)
+		x = r.inPercent(r.binary(ast.Divide, r.expression(c.WhatShare.Part), whole), span)
+	case c.ShareOf != nil:
+		x = r.inPercent(r.binary(ast.Divide, r.expression(c.Expression), r.expression(c.ShareOf)), span)
+	case c.Tokens[0].Value == "minus":
+		x = r.openingMinus(c.Expression, span)
+	default:
+		x = r.expression(c.Expression)
+	}
+	if c.AsPercent {
+		return r.inPercent(x, span)
+	}
+	return x
+}
+
+func (r *reader) inPercent(x operand, span ast.Span) operand {
+	return r.binary(ast.Multiply, x, r.whole(100, span))
+}
+
+// openingMinus reads a clause that starts with "minus", which subtracts from
+// the result so far if there is one.
+func (r *reader) openingMinus(e *expression, span ast.Span) operand {
+	switch {
+	case r.result != nil:
+	case !r.canRecall() || r.asked && !e.isSimple():
+		return r.expression(e)
+	case r.asked || !e.isSimple():
+		rest := r.quote(r.spanOfWords(e.Tokens[1:]))
+		r.ambiguous(span, strconv.Quote("that minus "+rest), strconv.Quote("negative "+rest))
+	}
+	first := e.First.First.Part
+	first.Signs = first.Signs[1:]
+	return r.expressionFrom(r.addOrSubtract(ast.Subtract, r.subject(span), r.product(e.First)), e)
+}
+
+func (r *reader) canRecall() bool { return r.result != nil || r.mayFollowUp && r.hasPrevious() }
+
+// subject is the result so far, for a clause that does not name it.
+func (r *reader) subject(span ast.Span) operand {
+	r.expected++
+	return r.recall(span)
+}
+
+// recall is the value of "it".
+func (r *reader) recall(span ast.Span) operand {
+	r.used++
+	switch {
+	case r.result == nil && !r.hasPrevious():
+		r.fail(ast.CodeNotMath, span, r.cite(span)+" needs an earlier result, and there is none",
+			`start with a number, as in "take 10, add 5", or `+askHint)
+	case r.result == nil:
+		return r.use(r.opts.Previous, span)
+	case r.name == "" && r.used > 1:
+		r.unclearScope(span)
+	case r.name == "" && r.expected == 1:
+		return operand{id: r.result.id, span: r.result.span, form: r.result.form & formMeaning}
+	case r.name == "":
+		// A program is a tree, so a value that is used twice needs a name.
+		for n := len(r.program.Bindings) + 1; r.name == "" || r.isBound(r.name); n++ {
+			r.name = fmt.Sprint("step", n)
+		}
+		r.bind(r.name, *r.result)
+	}
+	return r.use(r.name, span)
+}

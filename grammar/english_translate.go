@@ -1,0 +1,239 @@
+package grammar
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/calcc-dev/calcc/ast"
+)
+
+// translate replaces each numeral by its number and each phrase by its keyword.
+// It refuses a word that it does not know.
+func (r *reader) translate(words []word) []word {
+	var out []word
+	for len(words) > 0 {
+		w, length := r.translateFirst(words)
+		words = words[length:]
+		var last word
+		if len(out) > 0 {
+			last = out[len(out)-1]
+		}
+		switch {
+		case w.is("currency"):
+			r.currencyWord(w, last)
+			continue
+		case w.is("the") && last.is("to") && isExponent(words):
+			out[len(out)-1] = keyword("power", last.span.Join(w.span)) // to the 4th
+			continue
+		case w.is("the"), w.is("powerword") && last.kind >= wordNumber && slices.ContainsFunc(out[max(0, len(out)-3):], isPower):
+			continue
+		case w.is("dash") && last.endsOperand():
+			w.text = "minus"
+		case w.is("dash"):
+			w.text = "negative"
+		case w.is("root") && last.kind != wordOrdinal:
+			w = word{kind: wordFunction, text: "sqrt", span: w.span}
+		case last.fraction != nil && r.isHalf(last) && (w.kind >= wordFunction && w.kind != wordOrdinal || w.is("it", "sum", "product")):
+			out = append(out, keyword("of", last.span)) // half 18
+		case isFrame(w.text) && w.kind == wordKeyword && last.kind >= wordNumber && last.span.End == w.span.Start &&
+			isASCIILetter(rune(r.source[w.span.Start])):
+			r.unknown(w) // a unit, as in 5us
+		}
+		out = append(out, w)
+	}
+	return out
+}
+
+func (r *reader) isHalf(w word) bool { return strings.EqualFold(r.text(w.span), "half") }
+
+func isPower(w word) bool { return w.is("power") }
+
+// endsOperand reports whether an operand could be complete after w.
+func (w word) endsOperand() bool {
+	return w.kind >= wordNumber || w.is("it", ")", "]", "squared", "cubed", "factorial", "percent", "degrees", "radians")
+}
+
+// isExponent reports whether words that follow "to the" are an exponent.
+func isExponent(words []word) bool {
+	if len(words) > 0 && (words[0].text == "negative" || words[0].text == "minus" || words[0].is("dash")) {
+		words = words[1:]
+	}
+	if len(words) == 0 || words[0].kind != wordNumber && !words[0].ratio && !isNumeral(words[0].text) {
+		return false
+	}
+	for i, w := range words { // but not in "add 1 to the 4th root of 16"
+		if w.text == "root" || w.text == "power" && i+1 < len(words) && words[i+1].text == "of" {
+			return false
+		}
+		if i > 0 && !isNumeral(w.text) && len(w.text) != len("th") {
+			break
+		}
+	}
+	return true
+}
+
+// translateFirst translates what words start with, and returns how many it took.
+func (r *reader) translateFirst(words []word) (word, int) {
+	first := words[0]
+	if first.kind != wordPlain && first.kind != wordNumber {
+		return first, 1
+	}
+	if w, length := (&numerals{reader: r, words: words}).ordinal(); length > 0 && (first.text != "first" || isBeforePower(words)) {
+		return w, length
+	}
+	text, phraseLength := phrasebook().match(words)
+	if w, length := (&numerals{reader: r, words: words}).number(); length > phraseLength {
+		return w, length
+	}
+	if phraseLength > 0 {
+		w := keyword(text, first.span.Join(words[phraseLength-1].span))
+		if isFunctionKeyword(text) {
+			w.kind = wordFunction
+		}
+		return w, phraseLength
+	}
+
+	var next word
+	if len(words) > 1 {
+		next = words[1]
+	}
+	switch {
+	case first.text == "power":
+		return keyword("powerword", first.span), 1
+	case isFunctionKeyword(first.text):
+		return word{kind: wordFunction, text: first.text, span: first.span}, 1
+	case (first.text == "a" || first.text == "an") && (next.kind >= wordNumber || cardinalOf(next.text) >= 0 || next.text == "negative"):
+		return keyword("the", first.span), 1 // an 18 percent tip
+	case isCross(first.text) && (next.kind >= wordNumber || isNumeral(next.text) || next.is("(", "[") || next.text == "a" || next.text == "the"):
+		return keyword("times", first.span), 1
+	}
+	r.unknown(first)
+	return word{}, 0
+}
+
+// isBeforePower tells "the first power" from "first, add 2".
+func isBeforePower(words []word) bool { return len(words) > 1 && words[1].text == "power" }
+
+// isFunctionKeyword reports whether a keyword names a function of one number.
+func isFunctionKeyword(text string) bool {
+	switch text {
+	case "squareof", "cubeof", "reciprocal", "opposite":
+		return true
+	case "factorial", "negate", "round": // these have their own places in the grammar
+		return false
+	}
+	op, ok := lookupFunction(text)
+	return ok && op.Arity() == 1
+}
+
+func (r *reader) unknown(w word) {
+	hint := askHint
+	vocabulary := slices.AppendSeq(slices.Clone(cardinals[:]), maps.Keys(phrasebook().next))
+	if near, ok := nearest(w.text, vocabulary); ok && len(w.text) > 5 && near != w.text && near[0] == w.text[0] {
+		hint = fmt.Sprintf("did you mean %q? If not, %s", near, askHint)
+	}
+	r.fail(ast.CodeNotMath, w.span, "cannot read "+r.cite(w.span)+" as arithmetic", hint)
+}
+
+// currencyWord checks the "dollars" of "20 dollars".
+func (r *reader) currencyWord(w, amount word) {
+	if amount.kind != wordNumber && amount.kind != wordFormula {
+		r.unknown(w)
+	}
+	sign := strings.TrimSuffix(strings.ToLower(spelling(r.text(w.span))), "s")
+	switch sign {
+	case "dollar", "buck", "usd":
+		sign = "$"
+	case "euro":
+		sign = "€"
+	case "pound", "quid":
+		sign = "£"
+	}
+	r.noteCurrency(sign, w.span)
+}
+
+// isFrame reports whether a keyword only frames a question.
+func isFrame(text string) bool {
+	return text == "ask" || text == "courtesy" || text == "is" || text == "the"
+}
+
+// frame removes the polite opening and ending, makes each break between clauses
+// one word, and supplies the "it" that a clause such as "times 3" leaves out.
+func (r *reader) frame(words []word) []word {
+	var out []word
+	for len(words) > 0 {
+		run := words[:frameLength(words, len(out) == 0)]
+		if len(run) == 0 && len(out) > 0 {
+			out, words = append(out, words[0]), words[1:]
+			continue
+		}
+		words = words[len(run):]
+		has := func(keywords ...string) bool {
+			return slices.ContainsFunc(run, func(w word) bool { return w.is(keywords...) })
+		}
+		r.framed = r.framed || has("ask", "courtesy", "is")
+		r.asked = r.asked || has("ask")
+
+		switch {
+		case len(words) == 0 && (len(out) == 0 || !run[len(run)-1].is("and")):
+			return out
+		case len(out) == 0 && has("is") && !has("ask"):
+			r.notMath(run[0].span.Join(words[len(words)-1].span), "calcc computes values, and does not answer yes or no")
+		case len(out) == 0:
+		case !has(",", "and", "then"):
+			out = append(out, run...) // only the grammar can tell if these belong
+			continue
+		case has("then", "ask", "courtesy", "is"):
+			out = append(out, keyword("then", run[0].span.Join(run[len(run)-1].span)))
+		default:
+			out = append(out, run[len(run)-1])
+		}
+		if len(words) > 2 && words[0].is("times") && words[2].is("by") {
+			words[0].text = "multiply" // times that by 3
+		}
+		if len(words) > 0 {
+			out, words = append(r.openClause(out, run, words[0]), words[0]), words[1:]
+		}
+	}
+	return out
+}
+
+// frameLength counts the leading words that frame or separate clauses.
+func frameLength(words []word, opening bool) int {
+	n := 0
+	for n < len(words) {
+		rest := words[n+1:]
+		switch w := words[n]; {
+		case w.is("ask", "courtesy", "is", ",", "and", "then"):
+			n++
+		case w.is("it") && (opening || n > 0) && len(rest) > 1 && rest[0].is("of", "to", "for"): // the answer to
+			n += 2
+		case w.is("it") && opening && len(rest) > 0 && (rest[0].kind >= wordNumber || rest[0].is("then", "courtesy", ",")): // solve this:
+			n++
+		default:
+			return n
+		}
+	}
+	return n
+}
+
+// openClause supplies "it" if the first word of a clause is an operator.
+func (r *reader) openClause(out, frame []word, first word) []word {
+	operator := first.is("plus", "times", "divided", "over", "floordivided", "mod", "power", "squared", "cubed", "increased", "decreased")
+	if !operator && !first.is("minus", "negative") {
+		return out
+	}
+	// In "what is the value minus 3", a framing word is in the place of an operand.
+	if n := len(frame); n > 0 && !first.is("negative") {
+		text := strings.ToLower(r.text(frame[n-1].span))
+		if frame[n-1].is("courtesy") && text != "please" && text != "ok" || operator && text == "what" {
+			r.unknown(frame[n-1])
+		}
+	}
+	if operator {
+		return append(out, keyword("it", first.span))
+	}
+	return out
+}
