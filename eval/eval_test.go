@@ -126,7 +126,7 @@ func TestResultAsVariable(t *testing.T) {
 }
 
 func TestWorkIsBudgeted(t *testing.T) {
-	_, err := eval.Value(parse(t, strings.Repeat("1e999999 - 1e999999 + ", 1000)+"1"))
+	_, err := eval.Value(parse(t, "x = 2^3000000; "+strings.Repeat("x - x + ", 10_000)+"1"))
 	require.ErrorContains(t, err, "too much work")
 }
 

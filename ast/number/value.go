@@ -102,13 +102,14 @@ func (v Value) approximation() *big.Float { return NewContext().enclose(v).repre
 
 // Int64 returns the value if it is exactly a whole number that fits.
 func (v Value) Int64() (int64, bool) {
+	if d, ok := v.form.(*decimal); ok && d.exponent >= 0 && d.magnitude() <= smallDigits {
+		v = d.build()
+	}
 	if s, ok := v.small(); ok && s.isWhole() {
 		return s.num / s.den, true
 	}
-	if v.IsWhole() && math.Abs(v.Float64()) <= 1<<63 {
-		if n := v.rat().Num(); n.IsInt64() {
-			return n.Int64(), true
-		}
+	if r, ok := v.form.(*big.Rat); ok && r.IsInt() && r.Num().IsInt64() {
+		return r.Num().Int64(), true
 	}
 	return 0, false
 }
