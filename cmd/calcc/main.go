@@ -44,6 +44,9 @@ Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`
 		newMCPCommand(),
 		newRegisterCommand(),
 		newTargetCommand(),
+		newREPLCommand(),
+		newAskCommand(),
+		newChatCommand(),
 	)
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/chat"
 	"github.com/calcc-dev/calcc/internal/gate"
 	"github.com/calcc-dev/calcc/internal/playground"
 	"github.com/calcc-dev/calcc/internal/router"
@@ -35,6 +36,7 @@ func serve(cmd *cobra.Command, addr string) error {
 	engine := router.NewMemory(g)
 	router.Mount(s, engine, g)
 	playground.Mount(s, g)
+	s.Handle(chat.RoomsPattern, new(chat.Rooms))
 
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/calcc-dev/calcc/internal/llm/llmtest"
+)
+
+const applesQuestion = "I had 10 apples, I ate 3 and sold 2. How many left?"
+
+func TestAskThroughAModel(t *testing.T) {
+	endpoint := llmtest.Start(t, "10 - 3 - 2")
+	ask := newProcess(t, "calcc", "ask", "--llm-url", endpoint.URL, "--model", "small", applesQuestion)
+	ask.Env = append(ask.Env, "CALCC_LLM_API_KEY=key-of-the-model")
+	assert.Equal(t, 0, ask.status(t))
+	assert.Equal(t, "5\n", ask.stdout.String())
+	assert.Equal(t, "the model read it as: 10 - 3 - 2\n", ask.stderr.String())
+
+	require.Len(t, endpoint.Requests(), 1)
+	assert.Equal(t, "small", endpoint.Requests()[0].Model)
+	assert.Equal(t, "Bearer key-of-the-model", endpoint.Requests()[0].Authorization)
+}
+
+func TestAskBlamesAModelThatWritesNoExpression(t *testing.T) {
+	endpoint := llmtest.Start(t, slices.Repeat([]string{"10 - \x1b[2J"}, 5)...)
+	ask := newProcess(t, "calcc", "ask", "--llm-url", endpoint.URL, "--model", "small", applesQuestion)
+	assert.Equal(t, exitRemote, ask.status(t))
+	assert.Empty(t, ask.stdout.String())
+	assert.Contains(t, ask.stderr.String(), "no usable expression in 5 tries")
+	assert.NotContains(t, ask.stderr.String(), "\x1b")
+}
+
+func TestREPLThroughAModel(t *testing.T) {
+	repl := newProcess(t, "calcc", "repl", "--llm-url", llmtest.Start(t, "10 - 3 - 2").URL, "--model", "small")
+	repl.Stdin = strings.NewReader(applesQuestion + "\nnow double it\n")
+	assert.Equal(t, 0, repl.status(t))
+	assert.Equal(t, "5\n10\n", repl.stdout.String())
+	assert.Equal(t, "the model read it as: 10 - 3 - 2\n", repl.stderr.String())
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/internal/answer"
+	"github.com/calcc-dev/calcc/internal/llm"
+)
+
+// modelFlags names the language model that reads what the grammar cannot.
+type modelFlags struct{ url, name string }
+
+func (m *modelFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&m.url, "llm-url", "", "the base `URL` of an OpenAI-compatible API; its key is $CALCC_LLM_API_KEY")
+	cmd.Flags().StringVar(&m.name, "model", "", "the `NAME` of the model at --llm-url")
+}
+
+// model returns nil if none was named.
+func (m *modelFlags) model() (*llm.Model, error) {
+	if m.url == "" && m.name == "" {
+		return nil, nil
+	}
+	if m.url == "" || m.name == "" {
+		return nil, usageErrorf("give both --llm-url and --model")
+	}
+	model, err := llm.New(m.url, m.name, os.Getenv("CALCC_LLM_API_KEY"))
+	if err != nil {
+		return nil, usageErrorf("--llm-url: %w", err)
+	}
+	return model, nil
+}
+
+// blameModel marks an error as remote if it is the model's fault.
+func blameModel(err error) error {
+	if _, failed := errors.AsType[*llm.Error](err); failed || errors.Is(err, answer.ErrNoExpression) {
+		return remoteFailure(err)
+	}
+	return err
+}

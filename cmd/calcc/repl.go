@@ -1,0 +1,95 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/calcc-dev/calcc/internal/repl"
+	"github.com/calcc-dev/calcc/internal/textfile"
+)
+
+type replCommand struct {
+	vars      varFlags
+	planning  planFlags
+	agent     agentFlag
+	model     modelFlags
+	noHistory bool
+}
+
+func newREPLCommand() *cobra.Command {
+	var c replCommand
+	cmd := &cobra.Command{
+		Use:   "repl",
+		Short: "Calculate line by line, with a memory",
+		Long: `Calculate line by line. name = ... remembers a value, ans is the last answer, and
+follow-ups such as "now double it" carry on from it. :help lists the commands,
+which show the last plan and save or load the memory.
+
+On piped input there is no prompt, and a line that fails makes the exit status 1.`,
+		Example: `  calcc repl
+  printf '%s\n' 'rate = 0.05' '1000 * (1 + rate)^10' :plan | calcc repl`,
+		Args: cobra.NoArgs,
+		RunE: c.run,
+	}
+	c.vars.register(cmd)
+	c.planning.register(cmd)
+	c.agent.register(cmd)
+	c.model.register(cmd)
+	cmd.Flags().BoolVar(&c.noHistory, "no-history", false, "neither read nor write the file of past lines")
+	return cmd
+}
+
+func (c *replCommand) run(cmd *cobra.Command, _ []string) error {
+	vars, varsErr := c.vars.options()
+	planning, planningErr := c.planning.options()
+	agentID, agentErr := c.agent.id()
+	model, modelErr := c.model.model()
+	if err := cmp.Or(varsErr, planningErr, agentErr, modelErr); err != nil {
+		return err
+	}
+
+	status := 0
+	session := repl.Session{
+		Model: model, Planning: planning, AgentID: agentID,
+		Out: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(),
+		Report: func(line int, failure error) error {
+			if isClosedStdout(failure) {
+				return failure
+			}
+			status = max(status, reportLine(cmd, line, blameModel(failure)))
+			return nil
+		},
+	}
+	session.Memory.Bind(vars.Vars)
+
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
+		return session.Interact(cmd.Context(), c.historyFile())
+	}
+	if err := session.Read(cmd.Context(), textfile.NewReader(cmd.InOrStdin())); err != nil || status == 0 {
+		return err
+	}
+	return statusError{status, errReported}
+}
+
+// reportLine is report for a numbered line of the input, which the error takes to be the first.
+func reportLine(cmd *cobra.Command, line int, failure error) int {
+	if line == 0 || wantsJSON(cmd) {
+		return report(cmd, failure)
+	}
+	text := strings.TrimPrefix(strings.TrimPrefix(describe(failure), "1:"), "calcc:")
+	cmd.PrintErrf("line %d:%s\n", line, text)
+	return exitStatus(failure)
+}
+
+func (c *replCommand) historyFile() string {
+	dir, err := os.UserCacheDir()
+	if err != nil || c.noHistory {
+		return ""
+	}
+	return filepath.Join(dir, "calcc", "history")
+}
