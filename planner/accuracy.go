@@ -107,6 +107,15 @@ func (j *judge) passes(t *trial) bool {
 	}
 }
 
+// closer reports whether a is the better of two failed plans to tell the user about.
+func (j *judge) closer(a, b *trial) bool {
+	least := math.Abs(j.truth.Hi) / 2 // a plan that is nowhere near says less than an overflow does
+	if !b.overflows() {
+		least = j.errorOf(b)
+	}
+	return a.unfit == zero && !a.overflows() && j.errorOf(a) < least
+}
+
 // rounds reports whether t gives only a neighbour of a whole number too large for float64.
 func (j *judge) rounds(t *trial) bool {
 	return j.truth.Whole && math.Abs(j.truth.Hi) >= exactWholes && (j.errorOf(t) != 0 || j.truth.Err != 0)

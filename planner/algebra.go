@@ -98,8 +98,30 @@ func (g *graph) combine(kind ast.Op, base int) ref {
 	if fresh {
 		n := g.at(r)
 		n.depth, n.tasks = g.close(g.shapeOf(kind, args))
+		n.value = g.roughValue(kind, args)
 	}
 	return r.negIf(negative)
+}
+
+// roughValue tells the size of a sum or product that has no order of operations yet.
+func (g *graph) roughValue(kind ast.Op, args []operand) float64 {
+	sum, product := 0.0, 1.0
+	for _, arg := range args {
+		switch value := g.at(arg.ref).value; {
+		case kind == terms:
+			sum += float64(value * float64(arg.count))
+		case arg.count == 1:
+			product *= value
+		case arg.count == -1:
+			product /= value
+		default:
+			product *= math.Pow(value, float64(arg.count))
+		}
+	}
+	if kind == terms {
+		return sum
+	}
+	return product
 }
 
 // merge adds up the counts of equal operands above base, keeping the source's

@@ -1,6 +1,9 @@
 package planner
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // taskAllowance is how many times the tasks of as written MinimizeRounds may spend.
 const taskAllowance = 3
@@ -9,6 +12,7 @@ const taskAllowance = 3
 func (c *compilation) begin(mode Mode, written *trial, j judge) {
 	c.mode, c.judge, c.closest = mode, j, *written
 	c.best, c.limit = trial{}, written.cost
+	c.proposals, c.chosen = c.proposals[:0], 0
 	switch mode {
 	case MinimizeRounds:
 		c.limit.Tasks *= taskAllowance
@@ -41,22 +45,55 @@ func (c *compilation) wanted(cost Cost) bool {
 	return c.best.root == zero || c.better(cost, c.best.cost)
 }
 
-// offer schedules root, and keeps the result if it is the best so far and
-// passes the check. It reports whether a better plan was lost to the check.
-func (c *compilation) offer(root ref) (lost bool) {
-	for _, inOrder := range [...]bool{false, true} {
-		t := c.try(c.scheduler.schedule(root, style{fewTasks: c.mode == MinimizeTasks, inOrder: inOrder}))
-		if !c.wanted(t.cost) {
-			break
+// proposal is a version of the expression that may be worth scheduling.
+type proposal struct {
+	root     ref
+	estimate Cost
+}
+
+// propose notes root for choose, keeping the proposals in order of promise.
+func (c *compilation) propose(root ref) {
+	if slices.ContainsFunc(c.proposals, func(p proposal) bool { return p.root == root }) {
+		return
+	}
+	next := proposal{root, c.estimate(root)}
+	at := len(c.proposals)
+	for at > c.chosen && c.better(next.estimate, c.proposals[at-1].estimate) {
+		at--
+	}
+	c.proposals = slices.Insert(c.proposals, at, next)
+}
+
+// choose schedules each new proposal that promises to beat the best plan so
+// far. It reports whether a better plan than the best was lost to the check.
+func (c *compilation) choose() (lost bool) {
+	var failed Cost // the best that failed
+	for ; c.chosen < len(c.proposals); c.chosen++ {
+		p := c.proposals[c.chosen]
+		if c.repeats && p.estimate.Tasks > c.limit.Tasks {
+			p.estimate.Tasks-- // scheduling may come upon a task that is already there
 		}
-		if c.judge.passes(&t) {
-			c.best = t
-			break
-		}
-		lost = true
-		if t.unfit == zero && !t.overflows() && (c.closest.overflows() || c.judge.errorOf(&t) < c.judge.errorOf(&c.closest)) {
-			c.closest = t
+		for _, inOrder := range [...]bool{false, true} {
+			// Estimates know a target whose lists all take results, or none.
+			if !c.wanted(p.estimate) && (c.wide || !c.target.ListReferences) {
+				break
+			}
+			c.refill()
+			t := c.try(c.scheduler.schedule(p.root, style{fewTasks: c.mode == MinimizeTasks, inOrder: inOrder}))
+			if !c.wanted(t.cost) {
+				break
+			}
+			if c.judge.passes(&t) {
+				c.best = t
+				break
+			}
+			if failed == (Cost{}) || c.better(t.cost, failed) {
+				failed = t.cost
+			}
+			if c.judge.closer(&t, &c.closest) {
+				c.closest = t
+			}
 		}
 	}
-	return lost
+	return failed != (Cost{}) && c.wanted(failed)
 }

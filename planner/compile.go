@@ -30,23 +30,38 @@ type compilation struct {
 	limit   Cost  // what the mode lets a plan cost
 	best    trial // its root is zero until a plan passes
 	closest trial // of the plans that failed the check
+
+	recipe
+	doubts    doubts
+	proposals []proposal
+	chosen    int // how many of them choose has seen
+
+	inspect func(pass string, root ref) // lets tests check each pass
 }
 
-var compilations = sync.Pool{New: func() any {
+var compilations = sync.Pool{New: func() any { return newCompilation() }}
+
+func newCompilation() *compilation {
 	c := new(compilation)
 	c.writer.graph, c.scheduler.graph, c.spreader.graph = &c.graph, &c.graph, &c.graph
 	return c
-}}
+}
 
 // Compile returns the best checked plan that it finds for program. It is safe
 // for concurrent use.
 func Compile(program *ast.Program, opts Options) (*Plan, error) {
+	c := compilations.Get().(*compilation)
+	plan, err := c.compile(program, opts)
+	c.writer.program, c.writer.known = nil, nil // the pool must not keep a caller's program alive
+	compilations.Put(c)
+	return plan, err
+}
+
+func (c *compilation) compile(program *ast.Program, opts Options) (*Plan, error) {
 	truth, err := eval.Measure(program)
 	if err != nil {
 		return nil, err
 	}
-	c := compilations.Get().(*compilation)
-	defer compilations.Put(c)
 	if opts.Target == nil {
 		opts.Target = target.Default()
 	}

@@ -8,11 +8,10 @@ import (
 // factor takes common factors and divisors out of sums, where that saves tasks.
 //
 //	a*x + b*x + c/d + e/d  =>  (a+b)*x + (c+e)/d
-//
-// With keepDepth it leaves alone what would make a sum later.
-func (g *graph) factor(root ref, keepDepth bool) ref {
-	return g.rewrite(root, func(r ref) ref {
-		factored, _ := g.factorSum(r, keepDepth)
+func (c *compilation) factor(root ref) ref {
+	return c.rewrite(root, func(r ref) ref {
+		factored, _ := c.factorSum(r, c.keepDepth)
+		c.doubts.deepened = c.doubts.deepened || c.at(factored).depth > c.at(r).depth
 		return factored
 	})
 }

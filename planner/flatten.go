@@ -7,10 +7,15 @@ import "github.com/calcc-dev/calcc/ast"
 //
 //	(a - (b - c)) + (b + x*y/x)  =>  a + c + y
 //
-// A sum or product with several users is computed once, unless a copy in each
-// user is free (literals, which a list takes) or unshare asks for copies, which
-// may cancel or balance better. copied reports whether unshare made a difference.
-func (g *graph) flatten(root ref, unshare bool) (flat ref, copied bool) {
+// A sum or product with several users is merged into each, where it may cancel
+// or balance better, unless the recipe keeps it shared.
+func (c *compilation) flatten(root ref) ref {
+	root, unshared := c.flattenSharing(root, c.keepShared)
+	c.doubts.unshared = c.doubts.unshared || unshared
+	return root
+}
+
+func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool) {
 	order := g.live(root)
 	for _, n := range order {
 		user := &g.nodes[n]
@@ -30,7 +35,7 @@ func (g *graph) flatten(root ref, unshare bool) (flat ref, copied bool) {
 		var image ref
 		base := len(g.stack)
 		if kind := kindOf(g.nodes[n].op); kind == terms || kind == factors {
-			copied = g.gather(kind, n, unshare) || copied
+			copied = g.gather(kind, n, keepShared) || copied
 			image = g.combine(kind, base)
 		} else if power, ok := g.wholePower(n); ok {
 			g.splice(factors, g.imageOf(power.ref), power.count)
@@ -38,13 +43,13 @@ func (g *graph) flatten(root ref, unshare bool) (flat ref, copied bool) {
 		} else {
 			image = g.rebuild(n)
 		}
-		g.nodes[n].image = image
+		g.setImage(n, image)
 	}
 	return g.imageOf(root), copied
 }
 
 // gather pushes the operands of n and of all that it absorbs, from left to right.
-func (g *graph) gather(kind ast.Op, n id, unshare bool) (copied bool) {
+func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
 	todo := append(g.todo[:0], operand{n.ref(), 1})
 	for len(todo) > 0 {
 		next := todo[len(todo)-1]
@@ -59,7 +64,7 @@ func (g *graph) gather(kind ast.Op, n id, unshare bool) (copied bool) {
 			}
 		case old.uses == 1 || g.freeToCopy(kind, image):
 			g.splice(kind, image, next.count)
-		case unshare && g.at(image).op == kind:
+		case !keepShared && g.at(image).op == kind:
 			g.splice(kind, image, next.count)
 			copied = true
 		default:

@@ -1,21 +1,43 @@
 package planner
 
-import "github.com/calcc-dev/calcc/ast"
+import (
+	"math"
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+)
 
 // form is a sketch of an expression: a binary tree that knows what it would
 // cost once flattened and scheduled. Making one takes constant time and adds
 // nothing to the graph, so spread can try many and build the one that it keeps.
 type form struct {
-	shape         // as a sum or product of its own kind
-	load   weight // the whole weight of that shape
-	total  int32  // the tasks that compute it
-	a, b   formRef
-	built  ref    // its node in the graph, or unbuilt
-	kind   ast.Op // terms, factors, ast.Number, or sealed
-	how    formOp
-	width  uint8 // how many terms it would spread over
-	simple bool  // it is made of literals alone, and one list computes it
+	shape        // as a sum or product of its own kind
+	load  weight // the whole weight of that shape
+	total int32  // the tasks that compute it
+	depth int32
+	a, b  formRef
+	built ref    // its node in the graph, or unbuilt
+	kind  ast.Op // terms, factors, ast.Number, or sealed
+	how   formOp
+	width uint8 // how many terms it would spread over
+	makeup
 }
+
+// makeup says what a form is made of. The makeup of two forms together is the union.
+type makeup uint8
+
+const (
+	// notTerms and notFactors say that no single list of literals can compute it.
+	notTerms makeup = 1 << iota
+	notFactors
+	// brackets says that it is a sum that can be multiplied out, or has one as a factor.
+	brackets
+
+	computed = notTerms | notFactors
+)
+
+func (m makeup) isMonomial() bool  { return m&notFactors == 0 }
+func (m makeup) hasBrackets() bool { return m&brackets != 0 }
 
 // formRef is a position in sketchpad.forms with a sign, like a ref.
 type formRef int32
@@ -27,11 +49,12 @@ const (
 	sealed = ast.Name
 )
 
+func (r formRef) isUnit() bool { return r>>1 == 0 }
+
 type formOp uint8
 
 const (
 	existing formOp = iota // the node in built
-	alias                  // the form a, paid for elsewhere
 	literals               // those of node a's operands that are literals, on side b
 	raised                 // node a to the power b
 	joined                 // a plus b, or a times b
@@ -44,38 +67,41 @@ type sketchpad struct {
 }
 
 func (p *sketchpad) clear() {
-	p.forms = p.forms[:0]
-	p.leaf(one)
+	p.forms = append(p.forms[:0], form{load: 1, built: one, kind: ast.Number, width: 1})
 }
 
 func (p *sketchpad) form(f formRef) *form { return &p.forms[f>>1] }
 
-func (p *sketchpad) draw(how formOp, kind ast.Op, s shape, a, b formRef) (formRef, *form) {
-	load, total := p.load(s)
-	p.forms = append(p.forms, form{shape: s, load: load, total: total, a: a, b: b, built: unbuilt, kind: kind, how: how, width: 1})
-	return formRef(len(p.forms)-1) << 1, &p.forms[len(p.forms)-1]
+// blank adds a form whose every field the caller sets.
+func (p *sketchpad) blank() (formRef, *form) {
+	n := len(p.forms)
+	if n == cap(p.forms) {
+		p.forms = slices.Grow(p.forms, n)
+	}
+	p.forms = p.forms[:n+1]
+	return formRef(n) << 1, &p.forms[n]
+}
+
+func (p *sketchpad) draw(how formOp, kind ast.Op, s shape, a, b formRef, m makeup) formRef {
+	r, f := p.blank()
+	f.shape, f.a, f.b, f.built, f.kind, f.how, f.width, f.makeup = s, a, b, unbuilt, kind, how, 1, m
+	f.load, f.total = p.load(s)
+	f.depth = f.load.depth()
+	return r
 }
 
 // leaf sketches a literal, or a node that is paid for.
-func (p *sketchpad) leaf(r ref) formRef {
-	f := form{load: weightOf(p.at(r).depth), built: r.abs(), kind: sealed, width: 1}
-	if p.isLiteral(r) {
-		f.kind, f.simple = ast.Number, true
+func (p *sketchpad) leaf(of ref) formRef {
+	sign, n := formRef(of&1), p.at(of)
+	if of.abs() == one {
+		return unit | sign
 	}
-	p.forms = append(p.forms, f)
-	return formRef(len(p.forms)-1)<<1 | formRef(r&1)
-}
-
-// reusable returns f in a form that many may use, and the tasks to pay for it once.
-// Literals need nothing: each user's list takes its own copy.
-func (p *sketchpad) reusable(f formRef) (formRef, int32) {
-	old := p.form(f)
-	if old.kind == sealed || old.kind == ast.Number || old.simple && old.kind == factors && p.productLists {
-		return f, 0
+	r, f := p.blank()
+	*f = form{load: weightOf(n.depth), depth: n.depth, built: of.abs(), kind: ast.Number, width: 1}
+	if n.op != ast.Number {
+		f.kind, f.makeup = sealed, computed
 	}
-	total := old.total
-	p.forms = append(p.forms, form{load: weightOf(old.load.depth()), a: f, built: unbuilt, kind: sealed, how: alias, width: 1})
-	return formRef(len(p.forms)-1) << 1, total
+	return r | sign
 }
 
 // as returns the shape of f as a part of a sum or product.
@@ -84,44 +110,59 @@ func (p *sketchpad) as(kind ast.Op, f *form) shape {
 	case f.kind == kind:
 		return f.shape
 	case f.kind == ast.Number && p.lists(kind):
-		return shape{listed: 1, above: true}
+		return literalShape
 	default:
-		return p.operandShape(f.load.depth(), f.total)
+		return p.operandShape(f.depth, f.total)
 	}
 }
 
 func (p *sketchpad) plus(a, b formRef) formRef {
 	x, y := p.form(a), p.form(b)
-	s, width := p.join(p.as(terms, x), p.as(terms, y)), min(int(x.width)+int(y.width), 255)
-	simple := x.simple && y.simple && x.kind != factors && y.kind != factors
-	r, f := p.draw(joined, terms, s, a, b)
-	if f.simple = simple; !simple {
-		f.width = uint8(width)
+	s := p.join(p.as(terms, x), p.as(terms, y))
+	if (x.makeup|y.makeup)&notTerms == 0 {
+		return p.draw(joined, terms, s, a, b, notFactors)
 	}
+	width := min(int(x.width)+int(y.width), math.MaxUint8)
+	r := p.draw(joined, terms, s, a, b, computed|brackets)
+	p.form(r).width = uint8(width)
 	return r
 }
 
 func (p *sketchpad) times(a, b formRef) formRef {
-	if a>>1 == unit || b>>1 == unit {
+	if a.isUnit() || b.isUnit() {
 		return a ^ b
 	}
 	x, y := p.form(a), p.form(b)
-	simple := x.simple && y.simple && x.kind != terms && y.kind != terms
-	r, f := p.draw(joined, factors, p.join(p.as(factors, x), p.as(factors, y)), a&^1, b&^1)
-	f.simple = simple
-	return r | (a^b)&1
+	s := p.join(p.as(factors, x), p.as(factors, y))
+	return p.draw(joined, factors, s, a&^1, b&^1, x.makeup|y.makeup|notTerms) | (a^b)&1
 }
 
 func (p *sketchpad) over(a, b formRef) formRef {
-	if b>>1 == unit {
+	if b.isUnit() {
 		return a ^ b
 	}
-	s := p.as(factors, p.form(b)).inverse()
-	if a>>1 != unit {
-		s = p.join(p.as(factors, p.form(a)), s)
+	x, y := p.form(a), p.form(b)
+	s := p.as(factors, y).inverse()
+	if !a.isUnit() {
+		s = p.join(p.as(factors, x), s)
 	}
-	r, _ := p.draw(divided, factors, s, a&^1, b&^1)
-	return r | (a^b)&1
+	return p.draw(divided, factors, s, a&^1, b&^1, x.makeup|y.makeup|computed) | (a^b)&1
+}
+
+// scale multiplies f by factor for side 1, and divides it for side -1.
+func (p *sketchpad) scale(f, factor formRef, side int32) formRef {
+	if side < 0 {
+		return p.over(f, factor)
+	}
+	return p.times(f, factor)
+}
+
+// side returns the side of a product's second half.
+func (f *form) side() int32 {
+	if f.how == divided {
+		return -1
+	}
+	return 1
 }
 
 // parts returns the two halves of a sum, with its sign on each.
@@ -134,13 +175,9 @@ func (p *sketchpad) parts(sum formRef) (a, b formRef) {
 func (p *sketchpad) build(r formRef) ref {
 	f := p.form(r)
 	if f.built == unbuilt {
-		if f.how == alias {
-			f.built = p.build(f.a)
-		} else {
-			base := len(p.stack)
-			p.pushParts(f, 1)
-			f.built = p.combine(f.kind, base)
-		}
+		base := len(p.stack)
+		p.pushParts(f, 1)
+		f.built = p.combine(f.kind, base)
 	}
 	return f.built.negIf(r&1 == 1)
 }
@@ -155,12 +192,9 @@ func (p *sketchpad) pushParts(f *form, count int32) {
 		}
 	case raised:
 		p.push(ref(f.a), int32(f.b)*count)
-	case divided:
-		p.pushPart(f.kind, f.a, count)
-		p.pushPart(f.kind, f.b, -count)
 	default:
 		p.pushPart(f.kind, f.a, count)
-		p.pushPart(f.kind, f.b, count)
+		p.pushPart(f.kind, f.b, count*f.side())
 	}
 }
 

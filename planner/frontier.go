@@ -5,8 +5,7 @@ package planner
 type option struct {
 	num, den formRef
 	whole    formRef // num over den
-	paid     int32   // tasks of the values that it reuses, which the forms leave out
-	tasks    int32   // all of them
+	tasks    int32
 	// What it weighs as a term, as a factor, and if its user takes it apart.
 	asTerm, asFactor, apart weight
 }
@@ -16,37 +15,31 @@ type option struct {
 type frontier struct{ base int }
 
 // consider adds num/den to the frontier at the top of the stack, unless a better option is there.
-func (s *spreader) consider(f frontier, num, den formRef, paid int32) {
-	o := option{num: num, den: den, whole: s.over(num, den), paid: paid}
-	whole := s.form(o.whole)
-	o.tasks = whole.total + paid
-	o.asTerm, o.asFactor, o.apart = whole.load, whole.load, s.form(num).load
-	if closed := weightOf(whole.load.depth()); whole.kind == terms {
-		o.asFactor = closed
-	} else {
-		o.asTerm = closed
+func (s *spreader) consider(f frontier, num, den formRef) {
+	r := s.over(num, den)
+	whole := s.form(r)
+	tasks, asTerm, asFactor := whole.total, weightOf(whole.depth), whole.load
+	if whole.kind == terms {
+		asTerm, asFactor = asFactor, asTerm
 	}
-	if den>>1 != unit {
-		o.apart = o.apart.plus(s.form(den).load - 1)
-	}
-	options := s.options[f.base:]
-	for i := range options {
-		if options[i].beats(&o) {
-			return
-		}
-	}
+	apart := max(s.form(num).load, s.form(den).load)
+	options := s.options
 	kept := f.base
-	for i := range options {
-		if !o.beats(&options[i]) {
-			s.options[kept] = options[i]
+	for i := f.base; i < len(options); i++ {
+		// No option beats another, so if one beats this, this has beaten none.
+		switch o := &options[i]; {
+		case o.tasks <= tasks && o.asTerm <= asTerm && o.asFactor <= asFactor && o.apart <= apart:
+			return
+		case o.tasks < tasks || o.asTerm < asTerm || o.asFactor < asFactor || o.apart < apart:
+			if kept != i {
+				options[kept] = *o
+			}
 			kept++
 		}
 	}
-	s.options = append(s.options[:kept], o)
-}
-
-func (o *option) beats(p *option) bool {
-	return o.tasks <= p.tasks && o.asTerm <= p.asTerm && o.asFactor <= p.asFactor && o.apart <= p.apart
+	s.options = append(options[:kept], option{})
+	o := &s.options[kept]
+	o.num, o.den, o.whole, o.tasks, o.asTerm, o.asFactor, o.apart = num, den, r, tasks, asTerm, asFactor, apart
 }
 
 // narrow moves the best of the top frontier down to base, in place of the

@@ -55,10 +55,11 @@ type node struct {
 	depth       int32 // the round in which it is ready: exact for a task, an estimate otherwise
 	tasks       int32 // estimated tasks that join the operands of terms or factors
 	span        ast.Span
-	value       float64 // of a literal or a task
+	value       float64 // exact for a literal or a task, and rough otherwise
 
 	uses  int32 // set by live
 	image ref   // what the running pass made of it; a literal is its own image
+	slack int32 // set by findSlack
 	bulk  int32 // set by cutRegions: the operands in its region, from it down
 	slot  int32 // scratch for one function at a time, which leaves it 0
 }
@@ -73,9 +74,11 @@ type graph struct {
 
 	span    ast.Span // given to new nodes
 	repeats bool     // some number or value occurs twice in the source
+	size    int      // of the program
 	steps   int      // what is left for work that could outgrow the input
 
 	order  []id      // the result of live
+	listed ref       // the root that it was for
 	stack  []operand // operand lists under construction, innermost last
 	todo   []operand
 	values []float64
@@ -86,9 +89,13 @@ func (g *graph) reset(size int) {
 	g.operands = slices.Grow(g.operands[:0], 2*size)
 	g.order, g.stack = g.order[:0], g.stack[:0]
 	g.repeats = false
-	g.steps = 20_000 + 30*size
+	g.size, g.listed = size, zero
+	g.refill()
 	g.resize(4 * size)
 }
+
+// refill renews the budget, in proportion to the input.
+func (g *graph) refill() { g.steps = 20_000 + 8*g.size }
 
 // spend reports whether the budget covers that many more steps.
 func (g *graph) spend(steps int) bool {
@@ -209,6 +216,10 @@ func (g *graph) resize(least int) {
 // live lists the computed nodes that root needs, operands first, and counts
 // their uses. The list and the counts last until the next call.
 func (g *graph) live(root ref) []id {
+	if root.abs() == g.listed {
+		return g.order
+	}
+	g.listed = root.abs()
 	nodes, order := g.nodes, g.order
 	for _, n := range order {
 		nodes[n].uses = 0

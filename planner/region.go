@@ -2,6 +2,7 @@ package planner
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -11,47 +12,54 @@ const (
 	maxRegion = 128
 	// maxOperands is the widest sum or product that spread takes apart.
 	maxOperands = 32
+	// smallGraph is the number of nodes up to which spread looks at every one.
+	smallGraph = 48
 )
 
 // spread cuts the graph into regions, which are trees of sums and products, and
-// gives each the best option that its share of the spare tasks buys. The last
-// region's options go to offer, best first, until it is satisfied.
-func (c *compilation) spread(root ref, how effort, offer func(ref) (more bool)) {
+// gives each the best option that its share of the spare tasks buys.
+func (c *compilation) spread(root ref) ref {
 	s := &c.spreader
-	s.effort = how
+	s.effort = c.effort()
 	spare := int32(c.limit.Tasks - c.estimate(root).Tasks)
-	order := c.order
-	bulk := c.cutRegions(order)
-	for i, n := range order {
+	order := c.live(root)
+	// In a large graph most nodes are ready long before they are needed.
+	urgent := int32(math.MaxInt32)
+	if len(order) > smallGraph && c.mode != MinimizeTasks {
+		c.findSlack(root)
+		urgent = c.at(root).depth / 4
+	}
+	bulk := c.cutRegions(order, urgent)
+	for _, n := range order {
 		head := &c.nodes[n]
 		c.span = head.span
 		if head.absorbed {
 			continue
 		}
-		share := int32(int64(spare) * int64(head.bulk) / int64(bulk))
-		bulk -= head.bulk
-		if !c.divisible(head) || head.bulk == head.size {
+		if head.bulk <= head.size {
 			c.setImage(n, c.rebuild(n))
+			bulk -= head.bulk
 			continue
 		}
+		share := int32(int64(spare) * int64(head.bulk) / int64(bulk))
+		bulk -= head.bulk
 		s.clear()
 		s.options, s.spare = s.options[:0], max(share, 0)+margin
 		s.explore(n.ref())
 		plain := c.regionTasks(n)
-		slices.SortStableFunc(s.options, func(a, b option) int { return c.compareOptions(&a, &b, plain+share) })
-		if i < len(order)-1 {
-			spare -= s.options[0].tasks - plain
-			c.setImage(n, s.build(s.options[0].whole))
-			continue
-		}
-		for _, o := range s.options {
-			if !offer(s.build(o.whole).negIf(root.negative())) {
-				break
+		best := slices.MinFunc(s.options, func(a, b option) int { return c.compareOptions(&a, &b, plain+share) })
+		spare -= best.tasks - plain
+		c.setImage(n, s.build(best.whole))
+		if n == root.id() && (c.thorough || c.repeats && len(order) <= smallGraph) {
+			// Last, since proposing ends the use counts.
+			image := c.imageOf(root)
+			for _, o := range s.options {
+				c.propose(s.build(o.whole).negIf(root.negative()))
 			}
+			return image
 		}
-		return
 	}
-	offer(c.imageOf(root))
+	return c.imageOf(root)
 }
 
 // margin is how far past the budget an option may be on the way, since a later step can win tasks back.
@@ -70,15 +78,19 @@ func (g *graph) divisible(n *node) bool {
 }
 
 // cutRegions marks each node that belongs to its user's region, and returns the
-// number of operands in all regions.
-func (g *graph) cutRegions(order []id) (total int32) {
+// number of operands in all regions. A node with more slack than urgent is in none.
+func (g *graph) cutRegions(order []id, urgent int32) (total int32) {
 	for _, n := range order {
 		user := &g.nodes[n]
-		user.absorbed, user.bulk, user.image = false, user.size, n.ref()
+		user.absorbed, user.bulk, user.image = false, 0, n.ref()
+		if !g.divisible(user) || user.slack > urgent {
+			continue
+		}
+		user.bulk = user.size
 		total += user.size
 		for _, arg := range g.args(user) {
 			below := g.at(arg.ref)
-			if below.uses == 1 && abs(arg.count) == 1 && below.bulk <= maxRegion && g.divisible(below) && g.divisible(user) {
+			if below.uses == 1 && abs(arg.count) == 1 && 0 < below.bulk && below.bulk <= maxRegion {
 				below.absorbed = true
 				user.bulk += below.bulk
 			}
@@ -87,13 +99,44 @@ func (g *graph) cutRegions(order []id) (total int32) {
 	return total
 }
 
+// privateTasks stands for the tasks in a region below, so that no option uses
+// its value twice for nothing: that would cut the chain that shorten needs.
+func (n *node) privateTasks() int32 {
+	if n.uses == 1 && n.bulk > maxRegion {
+		return n.bulk
+	}
+	return 0
+}
+
 // regionTasks returns the tasks of the region under n as it stands.
 func (g *graph) regionTasks(n id) int32 {
 	tasks := g.nodes[n].tasks
 	for _, arg := range g.args(&g.nodes[n]) {
-		if g.at(arg.ref).absorbed {
+		if below := g.at(arg.ref); below.absorbed {
 			tasks += g.regionTasks(arg.ref.id())
+		} else if abs(arg.count) == 1 {
+			tasks += below.privateTasks()
 		}
 	}
 	return tasks
+}
+
+// findSlack notes for each live node how many rounds later it could be, and
+// still not be the latest operand on its way to root.
+func (g *graph) findSlack(root ref) {
+	order := g.live(root)
+	for _, n := range order {
+		g.nodes[n].slack = math.MaxInt32
+	}
+	g.at(root).slack = 0
+	for _, n := range slices.Backward(order) {
+		user, latest := &g.nodes[n], int32(0)
+		for _, arg := range g.args(user) {
+			latest = max(latest, g.at(arg.ref).depth)
+		}
+		for _, arg := range g.args(user) {
+			below := g.at(arg.ref)
+			below.slack = min(below.slack, user.slack+latest-below.depth)
+		}
+	}
 }

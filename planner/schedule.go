@@ -60,7 +60,7 @@ func (s *scheduler) sum(args []operand) ref {
 		}
 	}
 	switch {
-	case s.wide && len(s.ready) > 0 && len(s.ready)+len(s.above) > 2:
+	case s.sumLists && s.target.ListReferences && len(s.ready) > 0 && len(s.ready)+len(s.above) > 2:
 		return s.wideSum()
 	case len(s.above) > 2:
 		s.ready = append(s.ready, operand{s.list(ast.Add, s.above), 1})
@@ -126,8 +126,8 @@ func (s *scheduler) product(args []operand) ref {
 		factor, count := s.imageOf(arg.ref), abs(arg.count)
 		negative = negative != (factor.negative() && count&1 == 1)
 		factor = factor.abs()
-		listed := s.productLists && (s.wide || s.isLiteral(factor) && !s.inOrder)
-		if !listed || count > 1 && (count > maxRepeats || s.wide && count > shortList && !s.isLiteral(factor) || !s.spend(int(count))) {
+		listed := s.productLists && (s.target.ListReferences || s.isLiteral(factor)) && !s.inOrder
+		if !listed || count > 1 && (count > maxRepeats || count > shortList && !s.isLiteral(factor) || !s.spend(int(count))) {
 			s.power(factor, arg.count)
 			continue
 		}

@@ -1,7 +1,105 @@
 package planner
 
-// search offers rearrangements of the plan as written.
+import "slices"
+
+// pass turns one version of the expression into another of the same value. It
+// returns root if it finds nothing to do.
+type pass struct {
+	name string
+	run  func(c *compilation, root ref) ref
+	// needsRepeats says that it can do nothing unless a number or value occurs twice.
+	needsRepeats bool
+}
+
+var (
+	flattenPass = pass{name: "flatten", run: (*compilation).flatten}
+	cancelPass  = pass{name: "cancel", run: (*compilation).cancel, needsRepeats: true}
+	factorPass  = pass{name: "factor", run: (*compilation).factor, needsRepeats: true}
+	meanPass    = pass{name: "mean", run: (*compilation).mean}
+	spreadPass  = pass{name: "spread", run: (*compilation).spread}
+	shortenPass = pass{name: "shorten", run: (*compilation).shorten}
+	sharePass   = pass{name: "share", run: (*compilation).share, needsRepeats: true}
+
+	// usualPasses saves tasks, spends them on rounds, and then saves what that uncovered.
+	usualPasses = []*pass{
+		&flattenPass,
+		&cancelPass, &factorPass, &cancelPass, &meanPass,
+		&spreadPass, &shortenPass,
+		&cancelPass, &factorPass, &meanPass, &sharePass,
+	}
+	// chainPasses regroups long chains before spread has spent anything on them.
+	chainPasses = []*pass{&flattenPass, &shortenPass, &spreadPass}
+)
+
+// recipe holds the choices that a pass cannot make from where it stands. The
+// passes note in doubts when one of them mattered, and search tries the other way.
+type recipe struct {
+	keepShared bool // flatten: compute a shared sum or product once, rather than merge it into each user
+	keepDepth  bool // factor, share: save no task at the price of a round
+	thorough   bool // spread: keep more options, and propose them all
+	stretch    int  // shorten: the most steps that are regrouped together; 0 is all
+}
+
+type doubts struct{ unshared, deepened bool }
+
+// search proposes versions of the plan as written, and keeps the best that passes the check.
 func (c *compilation) search(written ref) {
-	root, _ := c.flatten(written, true)
-	c.offer(root)
+	first := recipe{thorough: c.mode == MinimizeRounds}
+	c.doubts = doubts{}
+	if c.inspect != nil {
+		c.inspect("as written", written)
+	}
+	c.follow(usualPasses, first, written)
+	if c.doubts.deepened && c.mode != MinimizeTasks {
+		c.follow(usualPasses, recipe{thorough: first.thorough, keepDepth: true}, written)
+	}
+	if c.doubts.unshared {
+		c.follow(usualPasses, recipe{thorough: first.thorough, keepShared: true}, written)
+	}
+	deep := c.mode != MinimizeTasks && c.at(written).depth >= 2*minChain
+	if deep && first.thorough {
+		c.follow(chainPasses, first, written)
+	}
+	if lost := c.choose(); !lost {
+		return
+	}
+	// The best plan failed the check. Others round differently, and shorter
+	// stretches keep the numbers in a regrouped chain from overflowing.
+	if !first.thorough && len(c.order) <= maxRegion {
+		c.follow(usualPasses, recipe{thorough: true, keepDepth: true}, written)
+		c.choose()
+	}
+	for stretch := 512; deep && stretch >= minChain; stretch /= 4 {
+		if int(c.at(written).depth) > stretch {
+			c.follow(usualPasses, recipe{thorough: first.thorough, stretch: stretch}, written)
+			if lost := c.choose(); !lost {
+				return
+			}
+		}
+	}
+}
+
+// follow runs the passes, and proposes each version that they make.
+func (c *compilation) follow(passes []*pass, how recipe, root ref) {
+	c.recipe = how
+	c.refill()
+	var idle [8]*pass // those that found nothing to do in this version
+	idlers := idle[:0]
+	for i, p := range passes {
+		if p.needsRepeats && !c.repeats || slices.Contains(idlers, p) {
+			continue
+		}
+		next := p.run(c, root)
+		if c.inspect != nil {
+			c.inspect(p.name, next)
+		}
+		if next == root && i > 0 {
+			idlers = append(idlers, p)
+			continue
+		}
+		root, idlers = next, idlers[:0]
+		c.propose(root)
+		// What spread bought with tasks must not be sold back.
+		c.keepDepth = c.keepDepth || p == &spreadPass && c.mode != MinimizeTasks
+	}
 }

@@ -12,36 +12,45 @@ import (
 type shape struct {
 	weight weight // of the operands that no list takes
 	tasks  int32  // in those operands, with one more for each to join it
-	// listed and listedBelow count the operands and the divisors that go into a
-	// list, up to 2. That is also what they add to weight and to tasks: one
-	// literal is ready at once, and any more are one task that is ready in round 1.
-	listed, listedBelow uint8
-	above, below        bool // it has a factor; it has a divisor
+	sides  sides
 }
+
+// sides says what stands above the fraction line in its low half, and below it
+// in its high half. It counts the operands that go into a list up to two, since
+// one literal is ready at once, and any more are one task, ready in round 1. So
+// each of those bits adds 1 to the weight and 1 to the tasks.
+type sides uint8
+
+const (
+	listsOne sides = 1 << iota
+	listsMore
+	occupied
+
+	below = 4 // the shift from one side to the other
+)
+
+// literalShape is the shape of one literal that a list can take.
+var literalShape = shape{sides: occupied | listsOne}
 
 // operandShape returns the shape of a sum or product of one computed value.
 func (t *tools) operandShape(depth, tasks int32) shape {
 	if t.wide {
-		return shape{weight: weightOf(depth), tasks: tasks, listed: 1, above: true}
+		return shape{weightOf(depth), tasks, occupied | listsOne}
 	}
-	return shape{weight: weightOf(depth), tasks: tasks + 1, above: true}
+	return shape{weightOf(depth), tasks + 1, occupied}
 }
 
 func (s shape) inverse() shape {
-	s.listed, s.listedBelow, s.above, s.below = s.listedBelow, s.listed, s.below, s.above
+	s.sides = s.sides<<below | s.sides>>below
 	return s
 }
 
 func (t *tools) join(a, b shape) shape {
-	if t.wide {
-		a.weight = max(a.weight, b.weight)
-	} else {
-		a.weight = a.weight.plus(b.weight)
+	w := max(a.weight, b.weight)
+	if !t.wide {
+		w = a.weight.plus(b.weight)
 	}
-	a.tasks += b.tasks
-	a.listed, a.listedBelow = min(2, a.listed+b.listed), min(2, a.listedBelow+b.listedBelow)
-	a.above, a.below = a.above || b.above, a.below || b.below
-	return a
+	return shape{w, a.tasks + b.tasks, a.sides | b.sides | a.sides&b.sides&(listsOne|listsOne<<below)<<1}
 }
 
 // load returns the whole weight of s, and the tasks that compute it.
@@ -49,23 +58,16 @@ func (t *tools) load(s shape) (weight, int32) {
 	if t.wide {
 		return wideLoad(s)
 	}
-	extra := int32(s.listed + s.listedBelow)
-	if !s.above {
-		extra++ // the 1 of 1/x
-	}
+	// With nothing above the line, the 1 of 1/x counts as a literal.
+	extra := int32(bits.OnesCount8(uint8(s.sides&^(occupied<<below) ^ occupied)))
 	return s.weight.plus(weight(extra)), s.tasks + extra - 1
 }
 
 // wideLoad is load where one list takes all the factors and another the divisors.
 func wideLoad(s shape) (weight, int32) {
-	depth, tasks := s.weight.depth(), s.tasks+int32(s.listed/2+s.listedBelow/2)
-	if tasks > s.tasks {
-		depth++
-	}
-	if s.below {
-		depth, tasks = depth+1, tasks+1
-	}
-	return weightOf(depth), tasks
+	lists := int32(bits.OnesCount8(uint8(s.sides & (listsMore | listsMore<<below))))
+	divisions := int32(s.sides / (occupied << below))
+	return weightOf(s.weight.depth() + min(lists, 1) + divisions), s.tasks + lists + divisions
 }
 
 // close returns the round in which s is ready, and the tasks that compute it.
@@ -86,14 +88,16 @@ func (g *graph) shapeOf(kind ast.Op, args []operand) shape {
 func (g *graph) shapeOfOperand(kind ast.Op, arg operand) shape {
 	n, count := g.at(arg.ref), abs(arg.count)
 	var s shape
-	switch {
-	case n.op == ast.Number && g.lists(kind) && count <= maxRepeats:
-		s = shape{listed: uint8(min(2, count)), above: true}
+	switch listed := n.op == ast.Number && g.lists(kind) && count <= maxRepeats; {
+	case listed || g.wide:
+		if s = literalShape; !listed {
+			s = g.operandShape(n.depth, 0)
+		}
+		if count > 1 {
+			s.sides |= listsMore
+		}
 	case count == 1:
 		s = g.operandShape(n.depth, 0)
-	case g.wide:
-		s = g.operandShape(n.depth, 0)
-		s.listed = 2
 	default: // by squaring
 		squarings := int32(bits.Len32(uint32(count))) - 1
 		s = g.operandShape(n.depth+squarings, squarings)

@@ -1,6 +1,10 @@
 package planner
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // shorten regroups long chains, after Brent (1974). Along a chain each step
 // maps the running value x to (ax+b)/(cx+d), and such maps compose as 2×2
@@ -9,9 +13,34 @@ import "math"
 //
 //	((a*x + b)*x + c)*x + d  =>  (a*x + b)*(x*x) + (c*x + d)
 //
-// It costs tasks, so chains are cut into stretches of at most span steps, and
-// only the stretches are regrouped.
-func (g *graph) shorten(root ref, span int) ref {
+// That costs tasks, so when few are spare only a part of each chain is regrouped.
+func (c *compilation) shorten(root ref) ref {
+	if c.mode == MinimizeTasks || c.at(root).depth < 2*minChain && !c.thorough {
+		return root
+	}
+	before := c.estimate(root)
+	spare := float64(c.limit.Tasks - before.Tasks)
+	part := 1.0
+	for try := 0; try < 3 && spare > 0; try++ {
+		next := c.regroupChains(root, part, cmp.Or(c.stretch, math.MaxInt32))
+		after := c.estimate(next)
+		if after.Rounds >= before.Rounds && !c.thorough {
+			break
+		}
+		if after.Tasks <= c.limit.Tasks {
+			return next
+		}
+		part *= 0.95 * spare / float64(after.Tasks-before.Tasks)
+	}
+	return root
+}
+
+// minChain is the fewest steps that are worth regrouping.
+const minChain = 6
+
+// regroupChains regroups the last part of each chain that the answer waits for.
+func (g *graph) regroupChains(root ref, part float64, stretch int) ref {
+	g.findSlack(root)
 	order := g.live(root)
 	for _, n := range order {
 		g.nodes[n].absorbed = false
@@ -19,7 +48,7 @@ func (g *graph) shorten(root ref, span int) ref {
 			g.at(link.ref).absorbed = true
 		}
 	}
-	var chain []id
+	var chain []id // from its end back to its start
 	var steps []step
 	for _, n := range order {
 		if g.nodes[n].absorbed {
@@ -29,20 +58,31 @@ func (g *graph) shorten(root ref, span int) ref {
 		for link, ok := g.link(n); ok; link, ok = g.link(link.ref.id()) {
 			chain = append(chain, link.ref.id())
 		}
-		g.span = g.nodes[chain[len(chain)-1]].span
-		x := g.rebuild(chain[len(chain)-1])
-		for rest := chain[:len(chain)-1]; len(rest) > 0; {
-			stretches := (len(rest) + span - 1) / span
-			cut := len(rest) - len(rest)/stretches
+		length := int(part * float64(len(chain)-1))
+		// A chain with slack matters only if it would be late once the others are short.
+		if length < minChain || float64(g.nodes[n].slack) > part*float64(g.at(root).depth) {
+			length = 0
+		}
+		for _, kept := range slices.Backward(chain[length:]) {
+			g.span = g.nodes[kept].span
+			g.setImage(kept, g.rebuild(kept))
+		}
+		x := g.nodes[chain[length]].image
+		for length > 0 {
+			cut := length - length/((length+stretch-1)/stretch)
 			steps = append(steps[:0], step{matrix{zero, x, zero, one}, g.at(x).depth})
-			for i := len(rest) - 1; i >= cut; i-- {
-				steps = append(steps, g.stepOf(rest[i]))
+			for _, link := range slices.Backward(chain[cut:length]) {
+				steps = append(steps, g.stepOf(link))
 			}
-			x, rest = g.regroup(steps), rest[:cut]
+			constant := g.compose(steps)
+			x, length = g.quotient(constant.b, constant.d), cut
 		}
 		g.setImage(n, x)
 	}
-	flat, _ := g.flatten(g.imageOf(root), false)
+	if g.imageOf(root) == root {
+		return root
+	}
+	flat, _ := g.flattenSharing(g.imageOf(root), true)
 	return flat
 }
 
@@ -94,28 +134,10 @@ func (g *graph) stepOf(n id) step {
 	return step{m, max(g.at(m.a).depth, g.at(m.b).depth, g.at(m.c).depth, g.at(m.d).depth)}
 }
 
-// regroup returns the value after the steps, the first of which is the start.
-func (g *graph) regroup(steps []step) ref {
-	balanced := g.quotient(g.compose(steps))
-	if len(steps) > shortList {
-		return balanced
-	}
-	// A few steps may well be quickest as they are.
-	x := steps[0].b
-	for _, next := range steps[1:] {
-		x = g.quotient(g.after(next.matrix, matrix{zero, x, zero, one}))
-	}
-	if g.at(x).depth <= g.at(balanced).depth {
-		return x
-	}
-	return balanced
-}
-
-// quotient returns the value of a constant map.
-func (g *graph) quotient(m matrix) ref {
+func (g *graph) quotient(a, b ref) ref {
 	base := len(g.stack)
-	g.push(m.b, 1)
-	g.push(m.d, -1)
+	g.push(a, 1)
+	g.push(b, -1)
 	return g.combine(factors, base)
 }
 
@@ -141,7 +163,19 @@ func (g *graph) compose(steps []step) matrix {
 	}
 	cut = min(max(cut, len(steps)/16), len(steps)-len(steps)/16) // keeps the recursion shallow
 	first := g.compose(steps[:cut])
-	return g.after(g.compose(steps[cut:]), first)
+	return g.rescale(g.after(g.compose(steps[cut:]), first))
+}
+
+// rescale divides m by its largest entry if the next product could overflow.
+// The map stays the same.
+func (g *graph) rescale(m matrix) matrix {
+	entries := []ref{m.a, m.b, m.c, m.d}
+	size := func(r ref) float64 { return math.Abs(g.value(r)) }
+	pivot := slices.MaxFunc(entries, func(a, b ref) int { return cmp.Compare(size(a), size(b)) })
+	if !strays(size(pivot)) || size(pivot) == 0 {
+		return m
+	}
+	return matrix{g.quotient(m.a, pivot), g.quotient(m.b, pivot), g.quotient(m.c, pivot), g.quotient(m.d, pivot)}
 }
 
 // after returns the map that applies m, then n.

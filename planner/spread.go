@@ -26,6 +26,18 @@ type effort struct {
 	width      int   // options kept for each value
 	maxTerms   uint8 // the widest sum that is multiplied out
 	roundPrice int32 // how many tasks a round is worth
+	thorough   bool  // also try the moves that pay only when tasks are plentiful
+}
+
+func (c *compilation) effort() effort {
+	switch {
+	case c.thorough:
+		return effort{width: 8, maxTerms: 64, roundPrice: 30, thorough: true}
+	case c.mode == MinimizeTasks:
+		return effort{width: 4, maxTerms: 16}
+	default:
+		return effort{width: 4, maxTerms: 16, roundPrice: 6}
+	}
 }
 
 // explore pushes the frontier of r.
@@ -33,8 +45,9 @@ func (s *spreader) explore(r ref) {
 	here := frontier{len(s.options)}
 	n := s.at(r)
 	kind, args := n.op, s.args(n)
-	if above, below := s.literalsOf(r.id(), 1), s.literalsOf(r.id(), -1); above != unit || below != unit {
-		s.consider(here, above, below, 0)
+	above, someAbove := s.literalsOf(r.id(), 1)
+	if below, someBelow := s.literalsOf(r.id(), -1); someAbove || someBelow {
+		s.consider(here, above, below)
 	}
 	base := len(s.todo)
 	for _, arg := range args {
@@ -55,10 +68,16 @@ func (s *spreader) explore(r ref) {
 		for x := here.base; x < next.base; x++ {
 			for y := next.base; y < merged.base; y++ {
 				if kind == terms {
-					s.add(merged, s.options[x], s.options[y])
+					s.add(merged, &s.options[x], &s.options[y])
 				} else {
-					s.multiply(merged, s.options[x], s.options[y])
+					s.multiply(merged, &s.options[x], &s.options[y])
 				}
+			}
+		}
+		if kind == terms && s.thorough {
+			var room [32]option
+			for _, o := range append(room[:0], s.options[merged.base:]...) {
+				s.lift(merged, o)
 			}
 		}
 		s.narrow(merged, here.base)
@@ -66,8 +85,8 @@ func (s *spreader) explore(r ref) {
 	s.todo = s.todo[:base]
 }
 
-// literalsOf sketches the literals on one side of node n, or returns unit for none.
-func (s *spreader) literalsOf(n id, side int32) formRef {
+// literalsOf sketches the literals on one side of node n.
+func (s *spreader) literalsOf(n id, side int32) (_ formRef, some bool) {
 	kind := s.nodes[n].op
 	var total shape
 	var last operand
@@ -81,13 +100,18 @@ func (s *spreader) literalsOf(n id, side int32) formRef {
 	}
 	switch count {
 	case 0:
-		return unit
+		return unit, false
 	case 1:
-		return s.leaf(last.ref.negIf(last.count < 0))
+		return s.leaf(last.ref.negIf(last.count < 0)), true
 	}
-	r, f := s.draw(literals, kind, total, formRef(n), formRef(side))
-	f.simple = count <= maxRegion
-	return r
+	m := notTerms
+	if kind == terms {
+		m = notFactors
+	}
+	if count > maxRegion {
+		m = computed // too long to copy
+	}
+	return s.draw(literals, kind, total, formRef(n), formRef(side), m), true
 }
 
 // exploreOperand pushes the frontier of an operand, negated or inverted as its count says.
@@ -96,12 +120,16 @@ func (s *spreader) exploreOperand(kind ast.Op, arg operand) {
 	switch image := s.imageOf(arg.ref); {
 	case abs(arg.count) > 1:
 		power := operand{image, abs(arg.count)}
-		r, _ := s.draw(raised, factors, s.shapeOfOperand(factors, power), formRef(power.ref), formRef(power.count))
-		s.consider(here, r, unit, 0)
+		r := s.draw(raised, factors, s.shapeOfOperand(factors, power), formRef(power.ref), formRef(power.count), computed)
+		s.consider(here, r, unit)
 	case s.at(arg.ref).absorbed:
 		s.explore(arg.ref)
 	default:
-		s.consider(here, s.leaf(image), unit, 0)
+		leaf := s.leaf(image)
+		if !leaf.isUnit() {
+			s.form(leaf).total = s.at(arg.ref).privateTasks()
+		}
+		s.consider(here, leaf, unit)
 	}
 	if arg.count > 0 {
 		return
@@ -115,98 +143,51 @@ func (s *spreader) exploreOperand(kind ast.Op, arg operand) {
 	}
 	inverted := frontier{len(s.options)}
 	for i := here.base; i < inverted.base; i++ {
-		s.consider(inverted, s.options[i].den, s.options[i].num, s.options[i].paid)
+		s.consider(inverted, s.options[i].den, s.options[i].num)
 	}
 	s.narrow(inverted, here.base)
 }
 
 // add considers x+y as it stands, and over a common denominator.
-func (s *spreader) add(into frontier, x, y option) {
-	paid := x.paid + y.paid
-	s.consider(into, s.plus(x.whole, y.whole), unit, paid)
-	if x.den>>1 == unit && y.den>>1 == unit {
+func (s *spreader) add(into frontier, x, y *option) {
+	s.consider(into, s.plus(x.whole, y.whole), unit)
+	if x.den.isUnit() && y.den.isUnit() {
 		return
 	}
-	xDen, xPaid := s.reusable(x.den)
-	yDen, yPaid := s.reusable(y.den)
-	paid += xPaid + yPaid
-	den := s.times(xDen, yDen)
-	s.consider(into, s.plus(s.times(x.num, yDen), s.times(y.num, xDen)), den, paid)
-	if s.spreads(x.num, yDen) || s.spreads(y.num, xDen) {
-		s.consider(into, s.plus(s.distribute(x.num, yDen, 1), s.distribute(y.num, xDen, 1)), den, paid)
+	den := s.times(x.den, y.den)
+	left, right := s.times(x.num, y.den), s.times(y.num, x.den)
+	s.consider(into, s.plus(left, right), den)
+	if a, b := s.expand(left), s.expand(right); a != left || b != right {
+		s.consider(into, s.plus(a, b), den)
 	}
 }
 
-// multiply considers x*y as it stands, and with each sum in it multiplied out.
-func (s *spreader) multiply(into frontier, x, y option) {
-	var nums, dens [3]scaled
-	for _, num := range s.products(nums[:0], x.num, y.num) {
-		for _, den := range s.products(dens[:0], x.den, y.den) {
-			paid := x.paid + y.paid + num.paid + den.paid
-			s.consider(into, num.form, den.form, paid)
-			if s.spreads(num.form, den.form) {
-				divisor, once := s.reusable(den.form)
-				s.consider(into, s.distribute(num.form, divisor, -1), unit, paid+once)
-			}
+// multiply considers x*y as it stands, and with its sums multiplied out.
+func (s *spreader) multiply(into frontier, x, y *option) {
+	nums, dens := [2]formRef{s.times(x.num, y.num)}, [2]formRef{s.times(x.den, y.den)}
+	nums[1], dens[1] = s.expand(nums[0]), s.expand(dens[0])
+	distinct := slices.Compact(dens[:])
+	for _, num := range slices.Compact(nums[:]) {
+		for _, den := range distinct {
+			s.consider(into, num, den)
+		}
+		if divided, ok := s.distribute(num, dens[0], -1); ok {
+			s.consider(into, divided, unit)
 		}
 	}
 }
 
-// scaled is a form with the tasks of the values that it reuses.
-type scaled struct {
-	form formRef
-	paid int32
-}
-
-func (s *spreader) products(ways []scaled, a, b formRef) []scaled {
-	ways = append(ways, scaled{s.times(a, b), 0})
-	for _, pair := range [...][2]formRef{{a, b}, {b, a}} {
-		if s.spreads(pair[0], pair[1]) {
-			factor, once := s.reusable(pair[1])
-			ways = append(ways, scaled{s.distribute(pair[0], factor, 1), once})
-		}
+// lift considers a sum over the divisor of its latest term.
+func (s *spreader) lift(into frontier, o option) {
+	if s.form(o.num).width < 2 {
+		return
 	}
-	return ways
-}
-
-// spreads reports whether factor could be taken into the terms of sum. It is
-// pointless unless the sum is the later of the two.
-func (s *spreader) spreads(sum, factor formRef) bool {
-	f := s.form(sum)
-	return f.width > 1 && f.width <= s.maxTerms && factor>>1 != unit && s.form(factor).load < f.load
-}
-
-// distribute multiplies or divides the terms of sum by factor. Literals go into
-// every term; anything else costs a task for each, so it goes into the latest
-// term and into the rest as one.
-func (s *spreader) distribute(sum, factor formRef, side int32) formRef {
-	switch {
-	case s.form(sum).width == 1 || factor>>1 == unit:
-		return s.scale(sum, factor, side)
-	case s.form(factor).simple && s.productLists:
-		a, b := s.parts(sum)
-		return s.plus(s.distribute(a, factor, side), s.distribute(b, factor, side))
+	rest, latest := s.latestTerm(o.num)
+	above, divisor, side := s.latestFactor(latest)
+	if side > 0 || s.form(divisor).isMonomial() {
+		return
 	}
-	rest, latest := s.byLoad(sum)
-	for s.form(latest).width > 1 {
-		var lighter formRef
-		lighter, latest = s.byLoad(latest)
-		rest = s.plus(rest, lighter)
-	}
-	return s.plus(s.scale(rest, factor, side), s.scale(latest, factor, side))
-}
-
-func (s *spreader) scale(f, factor formRef, side int32) formRef {
-	if side < 0 {
-		return s.over(f, factor)
-	}
-	return s.times(f, factor)
-}
-
-func (s *spreader) byLoad(sum formRef) (lighter, heavier formRef) {
-	a, b := s.parts(sum)
-	if s.form(a).load > s.form(b).load {
-		return b, a
-	}
-	return a, b
+	den, scaled := s.times(o.den, divisor), s.times(rest, divisor)
+	s.consider(into, s.plus(scaled, above), den)
+	s.consider(into, s.plus(s.expand(scaled), s.expand(above)), den)
 }

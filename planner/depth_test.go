@@ -1,0 +1,93 @@
+package planner_test
+
+import (
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/planner"
+)
+
+func cost(t *testing.T, text string, opts planner.Options) planner.Cost {
+	t.Helper()
+	plan, err := compile(t, text, opts)
+	require.NoError(t, err)
+	return plan.Cost()
+}
+
+// Operands ready in rounds dᵢ cannot be summed in pairs before round ⌈log₂ Σ 2^dᵢ⌉.
+func TestASumTakesTheFewestRoundsThatItsTermsAllow(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 200 {
+		var terms []string
+		weight := uint(0)
+		for i := range 2 + r.IntN(20) {
+			rounds := r.IntN(6)
+			// Repeated squaring leaves nothing to regroup.
+			terms = append(terms, fmt.Sprintf("1.0%02d^%d", i+1, 1<<rounds))
+			weight += 1 << rounds
+		}
+		text := strings.Join(terms, " + ")
+		require.Equal(t, bits.Len(weight-1), cost(t, text, planner.Options{Target: builtin(t, "pi")}).Rounds, text)
+	}
+}
+
+func TestHornerOfDegree64(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(9, 10))
+	text := decimal(r)
+	for range 64 {
+		text = "(" + text + " * x + " + decimal(r) + ")"
+	}
+	for _, name := range []string{"edenlayer", "pi", "calcc"} {
+		for _, x := range []string{"0.93", "0.9 + 0.03"} {
+			opts := planner.Options{Target: builtin(t, name), Mode: planner.MinimizeRounds}
+			assert.LessOrEqual(t, cost(t, "x = "+x+"; "+text, opts).Rounds, 14, "%s, x = %s", name, x)
+		}
+	}
+}
+
+// mixedChain adds, multiplies, divides and inverts, so that nothing cancels.
+func mixedChain(steps int) string {
+	r := rand.New(rand.NewPCG(11, 12))
+	var text strings.Builder
+	text.WriteString("x0 = 1.5; ")
+	for i := range steps {
+		step := []string{"x%[1]d + %[2]s", "x%[1]d + %[2]s", "x%[1]d * %[2]s", "x%[1]d / %[2]s", "%[2]s / x%[1]d"}[r.IntN(5)]
+		fmt.Fprintf(&text, "x%d = %s; ", i+1, fmt.Sprintf(step, i, decimal(r)))
+	}
+	fmt.Fprintf(&text, "x%d", steps)
+	return text.String()
+}
+
+func TestLongChains(t *testing.T) {
+	t.Parallel()
+	assert.LessOrEqual(t, cost(t, mixedChain(1000), planner.Options{Mode: planner.MinimizeRounds}).Rounds, 40)
+	assert.LessOrEqual(t, cost(t, mixedChain(1000), planner.Options{}).Rounds, 300)
+	// At this length the matrices overflow unless they are rescaled.
+	assert.LessOrEqual(t, cost(t, mixedChain(20_000), planner.Options{Mode: planner.MinimizeRounds}).Rounds, 60)
+}
+
+func TestAWideProductOfFractionsDoesNotOverflow(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&text, "%d.25 / %d.75 * ", 1000+i, 1000+i)
+	}
+	assert.LessOrEqual(t, cost(t, text.String()+"3", planner.Options{}).Rounds, 10)
+}
+
+func TestTooManyTasksAreRefused(t *testing.T) {
+	t.Parallel()
+	_, err := compile(t, strings.Repeat("1+", planner.MaxTasks+1)+"1", planner.Options{Mode: planner.AsWritten})
+	var refusal *ast.Error
+	require.ErrorAs(t, err, &refusal)
+	assert.Equal(t, ast.CodeLimit, refusal.Code)
+}
