@@ -52,7 +52,7 @@ func Mermaid(w io.Writer, plan *planner.Plan) error {
 			fmt.Fprintf(&b, "  %s ~~~ r%d\n", n.id, n.round+1)
 		}
 	}
-	b.WriteString("  classDef round fill:none,stroke:none\n  classDef chain stroke:#6d66f0,stroke-width:3px\n")
+	b.WriteString("  classDef round fill:none,stroke:none\n  classDef chain fill:#4f46e5,stroke:#4f46e5,color:#fff\n")
 	_, err := b.WriteTo(w)
 	return err
 }

@@ -56,10 +56,8 @@ func SVG(w io.Writer, plan *planner.Plan) error {
 	c.open(p.caption, p.outerWidth(), p.outerHeight()+lineHeight)
 	c.panel(p, pagePadding, pagePadding)
 	y := pagePadding + p.outerHeight() + lineHeight - bandPadding
-	c.printf(`<g class="caption">`)
-	c.text("quiet", pagePadding+bandPadding, y, p.caption)
+	c.text("quiet caption", pagePadding+bandPadding, y, p.caption)
 	c.legend(pagePadding+p.outerWidth(), y)
-	c.printf("</g>\n")
 	return c.close(w)
 }
 
