@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/emit/picture"
@@ -65,10 +66,7 @@ func (r *report) fill(source string, opts planner.Options) error {
 	if err != nil {
 		return err
 	}
-	r.Value = shorten(value.String(), maxValue)
-	if fraction, ok := value.Fraction(); ok && !value.IsWhole() && len(fraction) <= maxFraction {
-		r.Fraction = fraction
-	}
+	r.Value, r.Fraction = shorten(value.String(), maxValue), fraction(value)
 
 	plan, err := planner.Compile(program, opts)
 	if err != nil {
@@ -105,6 +103,21 @@ func (r *report) addBody(plan *planner.Plan) {
 	if r.Body, r.Runs = string(body), builtInAgentHas(plan.Target); !r.Runs {
 		note("This server's agent lacks the tools of %s. To run the JSON, put your own agent's id in it.", plan.Target.Name)
 	}
+}
+
+// fraction spells a value that no decimal can, if it takes few digits.
+func fraction(value number.Value) string {
+	if value.IsWhole() {
+		return ""
+	}
+	text, exact := value.Fraction()
+	if !exact || len(text) > maxFraction {
+		return ""
+	}
+	if _, terminates := value.Decimal(); terminates {
+		return ""
+	}
+	return text
 }
 
 func builtInAgentHas(t *target.Target) bool {

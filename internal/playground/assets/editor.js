@@ -2,6 +2,7 @@
 
 const source = document.getElementById("source");
 const mirror = document.getElementById("mirror");
+const longText = 200; // is set in smaller type
 
 // The server counts bytes of UTF-8, and the browser counts units of UTF-16.
 function locate({ start, end }) {
@@ -13,6 +14,7 @@ function locate({ start, end }) {
 // Marks a span of the source with a class, or with no span clears the mark.
 export function mark(span, className) {
   const text = source.value + "\n"; // so that a last empty line has height
+  source.parentNode.classList.toggle("long", text.length > longText);
   if (!span) return mirror.replaceChildren(text);
   const [start, end] = locate(span);
   const marked = Object.assign(document.createElement("mark"), { className, textContent: text.slice(start, end) });

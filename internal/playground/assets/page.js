@@ -89,7 +89,7 @@ async function runPlan() {
   clearLights(plannedPicture);
   try {
     const answer = await run(report, plannedPicture, signal, (round) => say(`Running round ${round} of ${report.planned.rounds}…`));
-    say(`The router answered ${answer}`, "good");
+    say(`The router answered ${answer}${String(answer) === report.value ? "" : ", in float64"}`, "good");
   } catch (error) {
     if (signal.aborted) return;
     running.abort();

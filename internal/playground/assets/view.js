@@ -9,7 +9,6 @@ const wrapScale = 0.85;
 const leastScale = 0.72;
 
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
-const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 export function say(text, tone = "") {
   Object.assign($("status"), { textContent: text, className: tone });
@@ -68,17 +67,19 @@ function showCost(id, before, after) {
   showFact(id, ...(was ? [was, now] : [now]));
 }
 
-function showPlan(section, { tasks, rounds, svg, boxes, refusal }) {
+function showPlan(section, { svg, boxes, refusal }) {
   const picture = section.querySelector(".picture");
-  section.querySelector(".size").textContent = refusal ? "refused" : `${count(tasks, "task")} in ${count(rounds, "round")}`;
+  const size = section.querySelector(".size");
   if (refusal) {
-    section.style.flexBasis = "";
+    size.textContent = "refused";
+    section.style.minWidth = "";
     return picture.replaceChildren(element("p", "refusal", refusal));
   }
   const drawn = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   picture.replaceChildren(drawn);
+  size.textContent = drawn.getAttribute("aria-label");
   const width = Number(drawn.getAttribute("width"));
-  section.style.flexBasis = `${width * wrapScale}px`;
+  section.style.minWidth = `min(${width * wrapScale}px, 100%)`;
   drawn.style.minWidth = `${width * leastScale}px`;
 
   picture.onpointerleave = () => mark();
