@@ -84,3 +84,12 @@ func TestGoldenPlans(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkCommand is what calcc adds to the cost of starting a process.
+func BenchmarkCommand(b *testing.B) {
+	for b.Loop() {
+		if got := invoke("", "compile", tutorial); got.status != 0 {
+			b.Fatal(got.stderr)
+		}
+	}
+}
