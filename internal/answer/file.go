@@ -107,7 +107,7 @@ func decode(data []byte) (*Memory, error) {
 	}
 	switch {
 	case file.Format != fileFormat:
-		return nil, errors.New("it is not a saved memory")
+		return nil, fmt.Errorf(`it is not a saved memory, which would have "format": %q`, fileFormat)
 	case err != nil || file.Version < 1:
 		return nil, errors.New(`"version" must be a whole number from 1`)
 	case file.Version > fileVersion:

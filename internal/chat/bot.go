@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"golang.org/x/time/rate"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
@@ -52,6 +53,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
+	seldom := rate.Sometimes{Interval: time.Minute}
 	hear := func(_ context.Context, frame []byte) {
 		said, ok := decode(frame)
 		if !ok || !said.Sender.isPerson() {
@@ -60,7 +62,7 @@ func (b *Bot) Run(ctx context.Context) error {
 		if turn, ok := b.senders.queue(said.Sender.ID); ok {
 			answering.Go(func() { b.handle(ctx, said, turn) })
 		} else {
-			b.Log.Print("dropped a message, since too many are waiting")
+			seldom.Do(func() { b.Log.Print("dropping messages, since too many are waiting") })
 		}
 	}
 	return b.Link.hold(ctx, b.AgentID, b.Log, func(conn *websocket.Conn) error { return converse(ctx, conn, b.outbox, hear) })
