@@ -20,8 +20,8 @@ func TestPeerChat(t *testing.T) {
 		return succeed(t, "node", append([]string{peers + "chat.js", "ws://" + address, "lobby"}, messages...)...)
 	}
 
-	assert.Equal(t, "(10 + 5) * (20 - 5) / 5 = 45\nans = 45; ans * 2 = 90\nsqrt(144) = 12",
-		say("good morning", "(10 + 5) × (20 - 5) ÷ 5", "see you at 5-6 pm", "now double it", "sqrt(144)"))
+	assert.Equal(t, "(10 + 5) * (20 - 5) / 5 = 45\nans = 45; ans * 2 = 90\nroot = 12",
+		say("good morning", "(10 + 5) × (20 - 5) ÷ 5", "see you at 5-6 pm", "now double it", "root = sqrt(144)"))
 
 	require.NoError(t, server.Process.Signal(syscall.SIGTERM))
 	require.Equal(t, 0, server.status(t))

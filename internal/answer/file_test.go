@@ -110,6 +110,7 @@ func TestSaveKeepsLinkAndMode(t *testing.T) {
 // Whatever loads can be saved, and loads again.
 func FuzzLoad(f *testing.F) {
 	f.Add(read(f, sample))
+	f.Add(`{"format":"calcc memory","version":1,"previous":"x","values":{"x":"-1/3"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		memory, path := new(answer.Memory), write(t, text)
 		count, err := memory.Load(path)

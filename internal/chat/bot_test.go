@@ -148,8 +148,9 @@ func TestSlowMessageHoldsUpOnlyItsFollowUps(t *testing.T) {
 	})
 	r := s.start()
 	r.from("ann", "8 / 2", "add 1", "10 + 10", "add 2")
+	r.expect("10 + 10 = 20")
 	r.from("bob", "1 + 1")
-	r.expect("1 + 1 = 2", "10 + 10 = 20")
+	r.expect("1 + 1 = 2")
 	release()
 	r.expect("8 / 2 = 4", "ans = 4; ans + 1 = 5", "ans = 20; ans + 2 = 22")
 }

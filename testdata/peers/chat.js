@@ -1,6 +1,6 @@
 // A person in a chat room, with the URL and the flat frames of the platform's
 // tutorial: node chat.js ws://HOST ROOM MESSAGE...
-// It says the messages, and prints what agents say until one answers "1 + 0".
+// It says the messages, and prints what agents say until one answers "done = 1".
 import WebSocket from 'ws'
 
 const [host, room, ...messages] = process.argv.slice(2)
@@ -16,14 +16,14 @@ ws.on('open', () => {
 ws.on('message', (data) => {
   const message = JSON.parse(data)
   if (message.type !== 'message' || message.sender.type !== 'agent') return
-  if (message.content === '1 + 0 = 1') {
+  if (message.content === 'done = 1') {
     ws.close()
   } else if (message.content !== '0 + 0 = 0') {
     console.log(message.content)
   } else if (knocking) {
     clearInterval(knocking)
     knocking = null
-    for (const content of [...messages, '1 + 0']) say(content)
+    for (const content of [...messages, 'done = 1']) say(content)
   }
 })
 
