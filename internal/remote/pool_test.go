@@ -106,6 +106,12 @@ func TestARestartBetweenCallsGoesUnnoticed(t *testing.T) {
 	}
 }
 
+// When a stream cannot be resumed, the SDK quotes the whole URL.
+func TestAQueryIsLeftOutOfErrors(t *testing.T) {
+	s := Session{query: "key=hidden"}
+	assert.Equal(t, `Get "http://localhost/mcp": refused`, s.explain(t.Context(), errors.New(`Get "http://localhost/mcp?key=hidden": refused`)))
+}
+
 func TestExcerptIsShort(t *testing.T) {
 	assert.Equal(t, strings.Repeat("é", 300)+"…", Excerpt(strings.Repeat("é", 1000)))
 }

@@ -21,6 +21,7 @@ const (
 	maxRunningTasks = 2 * MaxTasks
 	maxRunningBytes = 256 << 20
 	runTimeout      = 10 * time.Minute
+	lastFetch       = time.Second // how long a fresh result holds up Drain
 )
 
 var (
@@ -170,6 +171,7 @@ func (m *Memory) Wait(ctx context.Context, id string) ([]dispatch.Status, error)
 }
 
 // Drain refuses new compositions, and waits for the running ones or for ctx to end.
+// A client that is between two polls then has a moment to fetch its answer.
 func (m *Memory) Drain(ctx context.Context) error {
 	m.mu.Lock()
 	m.stopping = true
@@ -179,6 +181,9 @@ func (m *Memory) Drain(ctx context.Context) error {
 	go func() {
 		m.work.Wait()
 		m.switchboard.Close()
+		for m.awaited() {
+			time.Sleep(lastFetch / 100)
+		}
 		close(idle)
 	}()
 	select {
@@ -187,4 +192,11 @@ func (m *Memory) Drain(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+func (m *Memory) awaited() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	newest := m.results.unfetched.Back()
+	return newest != nil && time.Since(newest.Value.(*record).finished) < lastFetch
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -110,6 +112,16 @@ func composition(id string, tasks int, agentID, endpoint string) router.Composit
 		}
 	}
 	return c
+}
+
+func TestDrainLetsAFreshAnswerBeFetched(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		engine, start := router.NewMemory(gate.New()), time.Now()
+		require.NoError(t, engine.Start(t.Context(), composition("id", 1, compose.DefaultAgentID, "")))
+		time.AfterFunc(500*time.Millisecond, func() { _, _ = engine.Status(t.Context(), "id", 0) })
+		require.NoError(t, engine.Drain(t.Context()))
+		assert.InDelta(t, 0.5, time.Since(start).Seconds(), 0.02)
+	})
 }
 
 func TestTasksInFlightAreBoundedAndDrained(t *testing.T) {
