@@ -9,6 +9,7 @@ import (
 
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/internal/chat"
+	"github.com/calcc-dev/calcc/internal/server"
 )
 
 type chatCommand struct {
@@ -57,7 +58,7 @@ func (c *chatCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := cmp.Or(routerErr, planningErr, agentErr, modelErr); err != nil {
 		return err
 	}
-	link, err := chat.NewLink(url, c.room, apiKey())
+	link, err := chat.NewLink(url, c.room, server.Key())
 	if err != nil {
 		return usageErrorf("--room: %w", err)
 	}
@@ -65,7 +66,7 @@ func (c *chatCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 
-	ctx, stop := untilInterrupted(cmd.Context())
+	ctx, stop := server.UntilInterrupted(cmd.Context())
 	defer stop()
 	bot := chat.Bot{
 		Link: link, Router: router, AgentID: agentID, Planning: planning, Model: model,

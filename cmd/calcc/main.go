@@ -8,10 +8,11 @@ package main
 import (
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/internal/remote"
 )
 
 func main() {
@@ -30,7 +31,7 @@ Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`
 		Example: `  calcc compile '(10 + 5) * (20 - 5) / 5' > compose.json
   calcc eval '0.1 + 0.2'
   calcc explain 'r = 0.05; 1000*(1+r)^10'`,
-		Version:       version(),
+		Version:       remote.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -73,12 +74,4 @@ func execute(root *cobra.Command, args []string) int {
 		err = usageErrorf("%w", err)
 	}
 	return report(cmd, err)
-}
-
-// version is what the Go toolchain stamped: a tag, or the commit's date and hash.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

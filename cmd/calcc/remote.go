@@ -6,30 +6,20 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/internal/client"
 	"github.com/calcc-dev/calcc/internal/remote"
+	"github.com/calcc-dev/calcc/internal/server"
 )
 
 // exitInterrupted is what a shell reports of any command that Ctrl-C ends.
 const exitInterrupted = 130
-
-func apiKey() string { return strings.TrimSpace(os.Getenv("CALCC_API_KEY")) }
-
-// untilInterrupted returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process.
-func untilInterrupted(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
-}
 
 // timeoutFlag bounds a command's dealings with a router or an agent.
 type timeoutFlag struct{ limit time.Duration }
@@ -44,7 +34,7 @@ func (t *timeoutFlag) within(cmd *cobra.Command, work func(context.Context) erro
 	if t.limit <= 0 {
 		return usageErrorf("--timeout must be above zero")
 	}
-	interrupted, stop := untilInterrupted(cmd.Context())
+	interrupted, stop := server.UntilInterrupted(cmd.Context())
 	defer stop()
 	ctx, cancel := context.WithTimeoutCause(interrupted, t.limit, fmt.Errorf("timed out after %v (--timeout)", t.limit))
 	defer cancel()
@@ -60,7 +50,7 @@ func (t *timeoutFlag) within(cmd *cobra.Command, work func(context.Context) erro
 }
 
 func newRouterClient(url string) (*client.Router, error) {
-	router, err := client.NewRouter(url, apiKey())
+	router, err := client.NewRouter(url, server.Key())
 	if err != nil {
 		return nil, usageErrorf("--url: %w", err)
 	}

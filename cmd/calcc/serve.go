@@ -32,13 +32,13 @@ and then asks every request for that key.`,
 }
 
 func serve(cmd *cobra.Command, addr string) error {
-	s, g := server.New(apiKey()), gate.New()
+	s, g := server.New(server.Key()), gate.New()
 	engine := router.NewMemory(g)
 	router.Mount(s, engine, g)
 	playground.Mount(s, g)
 	s.Handle(chat.RoomsPattern, new(chat.Rooms))
 
-	ctx, stop := untilInterrupted(cmd.Context())
+	ctx, stop := server.UntilInterrupted(cmd.Context())
 	defer stop()
 	listener, err := s.Listen(addr)
 	if errors.Is(err, server.ErrNeedsKey) {

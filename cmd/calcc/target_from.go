@@ -78,7 +78,7 @@ func draftFromFile(cmd *cobra.Command, path string) error {
 	if len(text) > server.MaxBody {
 		return inFile(path, fmt.Errorf("it is larger than %d bytes", server.MaxBody))
 	}
-	agent, err := draft.Decode([]byte(text))
+	agent, err := draft.Decode(text)
 	if err != nil {
 		return inFile(path, err)
 	}

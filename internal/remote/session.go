@@ -146,7 +146,8 @@ func firstText(result *mcp.CallToolResult) (string, bool) {
 	return string(text), err == nil
 }
 
-// Version is the version that calcc gives its MCP peers.
+// Version is what calcc tells its peers and its user: the tag, or the commit's
+// date and hash, that the Go toolchain stamped.
 func Version() string {
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
 		return build.Main.Version

@@ -30,8 +30,11 @@ func Start(t testing.TB, engine router.Engine) *API {
 	router.Mount(s, engine, gate.New())
 	listening := httptest.NewServer(s)
 	t.Cleanup(listening.Close)
-	return &API{URL: listening.URL, t: t}
+	return At(t, listening.URL)
 }
+
+// At returns the router at url, which was started with Key or with none.
+func At(t testing.TB, url string) *API { return &API{URL: url, t: t} }
 
 // Do makes a request with the key and any pairs of header and value, and returns the status and body.
 func (api *API) Do(method, path, body string, headers ...string) (int, string) {
