@@ -8,9 +8,10 @@ import (
 	"github.com/calcc-dev/calcc/ast/number"
 )
 
-// sheet holds an estimate of each node of a program. Sheets are pooled.
+// sheet holds the estimates of a program's nodes. Sheets are pooled.
 type sheet struct {
-	nodes []number.Estimate
+	slots  []number.Estimate
+	slotOf []int32 // nil if each node has its own slot
 
 	// Scratch space for calls into the table of operations.
 	context number.Context
@@ -19,11 +20,15 @@ type sheet struct {
 
 var sheets = sync.Pool{New: func() any { return new(sheet) }}
 
-// estimate evaluates the whole program in machine words. It returns nil if some
-// node needs more than that, or has a fault.
-func estimate(p *ast.Program) *sheet {
-	s := sheets.Get().(*sheet)
-	s.nodes = slices.Grow(s.nodes[:0], len(p.Nodes))[:len(p.Nodes)]
+// estimate evaluates the whole program in machine words, and keeps at least the
+// wanted nodes. It returns nil if some node needs more than that, or has a fault.
+func estimate(p *ast.Program, wanted ...ast.ID) *sheet {
+	const shareFrom = 1 << 15 // nodes; sharing slots takes a pass of its own
+	s, count := sheets.Get().(*sheet), int32(len(p.Nodes))
+	if count >= shareFrom {
+		s.slotOf, count = assignSlots(p, wanted)
+	}
+	s.slots = slices.Grow(s.slots[:0], int(count))[:count]
 	for id := range ast.ID(len(p.Nodes)) {
 		if !s.fill(p, id) {
 			s.release()
@@ -34,37 +39,44 @@ func estimate(p *ast.Program) *sheet {
 }
 
 func (s *sheet) release() {
-	const maxPooled = 1 << 19 // nodes; a larger sheet is not worth its memory
-	if s != nil && cap(s.nodes) <= maxPooled {
+	if s != nil {
+		s.slotOf = nil
 		sheets.Put(s)
 	}
 }
 
+func (s *sheet) at(id ast.ID) *number.Estimate {
+	if s.slotOf != nil {
+		return &s.slots[s.slotOf[id]]
+	}
+	return &s.slots[id]
+}
+
 func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
-	z, op := &s.nodes[id], p.Nodes[id].Op
+	z, op := s.at(id), p.Nodes[id].Op
 	if op == ast.Number {
 		return z.Set(p.Number(id))
 	}
 	args := p.Args(id)
 	switch op {
 	case ast.Name:
-		*z = s.nodes[args[0]]
+		*z = *s.at(args[0])
 		return true
 	case ast.Neg:
-		z.Neg(&s.nodes[args[0]])
+		z.Neg(s.at(args[0]))
 		return true
 	case ast.Add:
-		return z.Add(&s.nodes[args[0]], &s.nodes[args[1]])
+		return z.Add(s.at(args[0]), s.at(args[1]))
 	case ast.Subtract:
-		return z.Sub(&s.nodes[args[0]], &s.nodes[args[1]])
+		return z.Sub(s.at(args[0]), s.at(args[1]))
 	case ast.Multiply:
-		return z.Mul(&s.nodes[args[0]], &s.nodes[args[1]])
+		return z.Mul(s.at(args[0]), s.at(args[1]))
 	case ast.Divide:
-		return z.Div(&s.nodes[args[0]], &s.nodes[args[1]])
+		return z.Div(s.at(args[0]), s.at(args[1]))
 	case ast.Pow:
-		return z.Pow(&s.nodes[args[0]], &s.nodes[args[1]])
+		return z.Pow(s.at(args[0]), s.at(args[1]))
 	case ast.Sqrt:
-		return s.call(z, op, args) || z.Sqrt(&s.nodes[args[0]])
+		return s.call(z, op, args) || z.Sqrt(s.at(args[0]))
 	case ast.Sum:
 		return s.fold(z, args, (*number.Estimate).Add)
 	case ast.Product:
@@ -79,9 +91,9 @@ func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
 }
 
 func (s *sheet) fold(z *number.Estimate, args []ast.ID, combine func(z, x, y *number.Estimate) bool) bool {
-	*z = s.nodes[args[0]]
+	*z = *s.at(args[0])
 	for _, arg := range args[1:] {
-		if !combine(z, z, &s.nodes[arg]) {
+		if !combine(z, z, s.at(arg)) {
 			return false
 		}
 	}
@@ -93,7 +105,7 @@ func (s *sheet) fold(z *number.Estimate, args []ast.ID, combine func(z, x, y *nu
 func (s *sheet) call(z *number.Estimate, op ast.Op, args []ast.ID) bool {
 	s.context, s.args = number.Context{}, s.args[:0]
 	for _, arg := range args {
-		v, exact := s.nodes[arg].Exact()
+		v, exact := s.at(arg).Exact()
 		if !exact {
 			return false
 		}
@@ -108,8 +120,8 @@ func (s *sheet) value(p *ast.Program, id ast.ID) (number.Value, bool) {
 	if s == nil {
 		return number.Value{}, false
 	}
-	if v, exact := s.nodes[id].Exact(); exact {
+	if v, exact := s.at(id).Exact(); exact {
 		return v, true
 	}
-	return s.nodes[id].Value(func() (number.Value, error) { return evaluateNode(p, id) })
+	return s.at(id).Value(func() (number.Value, error) { return evaluateNode(p, id) })
 }

@@ -16,7 +16,7 @@ import (
 
 // Value returns the program's true value.
 func Value(p *ast.Program) (number.Value, error) {
-	s := estimate(p)
+	s := estimate(p, p.Root())
 	defer s.release()
 	if v, ok := s.value(p, p.Root()); ok {
 		return v, nil
@@ -26,7 +26,7 @@ func Value(p *ast.Program) (number.Value, error) {
 
 // Values returns the true values of some of the program's nodes.
 func Values(p *ast.Program, ids []ast.ID) ([]number.Value, error) {
-	s := estimate(p)
+	s := estimate(p, ids...)
 	defer s.release()
 	if s == nil {
 		return evaluate(p, ids)
@@ -34,7 +34,7 @@ func Values(p *ast.Program, ids []ast.ID) ([]number.Value, error) {
 	values := make([]number.Value, len(ids))
 	for i, id := range ids {
 		var exact bool
-		if values[i], exact = s.nodes[id].Exact(); !exact {
+		if values[i], exact = s.at(id).Exact(); !exact {
 			return evaluate(p, ids)
 		}
 	}
@@ -61,10 +61,10 @@ type Truth struct {
 // Measure returns the program's true value as a reference for float64 results.
 // It refuses what Value refuses, and on most programs does not allocate.
 func Measure(p *ast.Program) (Truth, error) {
-	s := estimate(p)
+	s := estimate(p, p.Root())
 	defer s.release()
 	if s != nil {
-		root := &s.nodes[p.Root()]
+		root := s.at(p.Root())
 		if v, ok := root.Exact(); ok {
 			return truthOf(v), nil
 		}

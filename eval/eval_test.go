@@ -130,6 +130,16 @@ func TestWorkIsBudgeted(t *testing.T) {
 	require.ErrorContains(t, err, "too much work")
 }
 
+func TestLongProgramKeepsWhatItNeeds(t *testing.T) {
+	p := parse(t, "first = 1/8; x = 0;"+strings.Repeat("unused = x*9; x = mean(x, x + 4) - 1;", 5000)+"x + first")
+	values, err := eval.Values(p, []ast.ID{p.Bindings[3].Value, p.Root()})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1", "5000.125"}, []string{values[0].String(), values[1].String()})
+
+	p = parse(t, "first = 1/8; x = 0;"+strings.Repeat("unused = x*9; x = sum(x, 1, x) - x;", 5000)+"x + first")
+	assert.Equal(t, "5000.125", outcome(t, p))
+}
+
 func TestFractionsGoOnAsBounds(t *testing.T) {
 	v, err := eval.Value(parse(t, "x = 1 + 1/3^20;"+strings.Repeat(" x = x*x;", 30)+" x"))
 	require.NoError(t, err)

@@ -19,8 +19,8 @@ func evaluateNode(p *ast.Program, id ast.ID) (number.Value, error) {
 // evaluate computes the whole program in math/big, as precisely as it takes to
 // decide every node and to vouch for the wanted ones.
 func evaluate(p *ast.Program, wanted []ast.ID) ([]number.Value, error) {
-	e := evaluation{program: p, context: number.NewContext()}
-	e.assignSlots(wanted)
+	slotOf, count := assignSlots(p, wanted)
+	e := evaluation{p, number.NewContext(), slotOf, make([]number.Value, count)}
 	for {
 		culprit, ok := e.run(wanted)
 		if ok {
@@ -33,40 +33,11 @@ func evaluate(p *ast.Program, wanted []ast.ID) ([]number.Value, error) {
 	return e.gather(nil, wanted), nil
 }
 
-// evaluation keeps values, which may be huge, only as long as they are needed:
-// nodes whose lifetimes do not overlap share a slot.
 type evaluation struct {
 	program *ast.Program
 	context *number.Context
-	slotOf  []int32 // by node; nodes that nothing uses share slot 0
+	slotOf  []int32
 	slots   []number.Value
-}
-
-// assignSlots walks backwards, so a slot is taken at a node's last use and
-// freed where the node is computed.
-func (e *evaluation) assignSlots(wanted []ast.ID) {
-	e.slotOf = make([]int32, len(e.program.Nodes))
-	free, count := []int32(nil), int32(1)
-	take := func(ids []ast.ID) {
-		for _, id := range ids {
-			switch {
-			case e.slotOf[id] != 0:
-			case len(free) > 0:
-				e.slotOf[id], free = free[len(free)-1], free[:len(free)-1]
-			default:
-				e.slotOf[id] = count
-				count++
-			}
-		}
-	}
-	take(wanted)
-	for id := e.program.Root(); id >= 0; id-- {
-		if slot := e.slotOf[id]; slot != 0 {
-			free = append(free, slot)
-		}
-		take(e.program.Args(id))
-	}
-	e.slots = make([]number.Value, count)
 }
 
 func (e *evaluation) gather(values []number.Value, ids []ast.ID) []number.Value {
