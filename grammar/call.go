@@ -38,6 +38,9 @@ func (p *parser) startsFunction() bool {
 func (p *parser) nameOrCall() operand {
 	name := spelling(p.token.Value)
 	span := p.take()
+	if bound, ok := p.names[name]; ok && !p.at(tokenOpenParen) {
+		return p.reference(bound, span)
+	}
 	if p.at(tokenOpenParen) || !p.isBound(name) {
 		if op, ok := lookupFunction(name); ok {
 			return p.call(op, span)

@@ -25,6 +25,9 @@ func (p *parser) expression() operand {
 // product = signed {["*" | "x" | "/" | "//" | "%" | "mod"] signed}
 func (p *parser) product() operand {
 	left := p.signed()
+	if k := p.token.Type; k == tokenPlus || k == tokenMinus || k == tokenCloseParen {
+		return left
+	}
 	last, lastOp, afterObelus := left, ast.Multiply, false
 	for {
 		operator, touches := p.token.Type, p.touches()
@@ -32,13 +35,13 @@ func (p *parser) product() operand {
 		if !ok {
 			return left
 		}
-		function := p.startsFunction()
+		loose := last.is(formLoose) && !p.startsFunction()
 		right := p.signed()
 		switch {
 		case implied && lastOp != ast.Multiply, // 12/3(1+1)
 			afterObelus && operator == tokenSlash && touches: // 6 ÷ 1/2
 			p.ambiguousGrouping(left, last, op, right)
-		case last.is(formLoose) && !function:
+		case loose:
 			p.checkLooseEnd(last, operator, implied, touches, right)
 		}
 		left = p.multiplyOrDivide(op, left, right)

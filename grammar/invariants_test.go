@@ -1,7 +1,9 @@
 package grammar_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -15,58 +17,63 @@ import (
 // parseAndCheck parses source, and checks what Parse promises of any outcome.
 func parseAndCheck(t *testing.T, source string, opts grammar.Options) (*ast.Program, *ast.Error) {
 	t.Helper()
-	var program *ast.Program
-	var err error
-	require.NotPanics(t, func() { program, err = grammar.Parse(source, opts) }, source)
-	if err != nil {
-		var refusal *ast.Error
-		require.ErrorAs(t, err, &refusal, source)
-		checkSpan(t, source, refusal.Span)
-		require.NotEmpty(t, refusal.Message, source)
-		require.NotEmpty(t, refusal.Hint, source)
-		return nil, refusal
+	program, err := grammar.Parse(source, opts)
+	if err == nil {
+		require.NoError(t, errors.Join(checkTree(program), checkReading(program)), "%q", source)
+		return program, nil
 	}
-	checkTree(t, program)
-
-	reading := ast.Format(program)
-	again, err := grammar.Parse(reading, grammar.Options{})
-	require.NoError(t, err, "%q reads as %q", source, reading)
-	require.Equal(t, shape(program), shape(again), "%q reads as %q", source, reading)
-	return program, nil
+	refusal, ok := errors.AsType[*ast.Error](err)
+	require.True(t, ok && refusal.Message != "" && refusal.Hint != "" && isWithin(refusal.Span, source), "%q: %#v", source, err)
+	return nil, refusal
 }
 
-func checkSpan(t *testing.T, source string, span ast.Span) {
-	t.Helper()
-	require.True(t, 0 <= span.Start && span.Start <= span.End && int(span.End) <= len(source), "%q: span %v", source, span)
-	if utf8.ValidString(source) {
-		require.True(t, utf8.ValidString(source[span.Start:span.End]), "%q: span %v splits a character", source, span)
-	}
+func isWithin(span ast.Span, source string) bool {
+	return 0 <= span.Start && span.Start <= span.End && int(span.End) <= len(source) &&
+		(utf8.ValidString(source[span.Start:span.End]) || !utf8.ValidString(source))
 }
 
 // checkTree checks that every node but the root is the operand of one later
 // node or the value of one binding, and lies inside its parent's span.
-func checkTree(t *testing.T, p *ast.Program) {
-	t.Helper()
+func checkTree(p *ast.Program) error {
 	uses := make([]int, len(p.Nodes))
 	uses[p.Root()]++
 	for _, binding := range p.Bindings {
 		uses[binding.Value]++
 	}
 	for i, node := range p.Nodes {
-		checkSpan(t, p.Source, node.Span)
 		args := p.Args(ast.ID(i))
-		require.True(t, len(args) == node.Op.Arity() || node.Op.Arity() == ast.Variadic && len(args) > 0, p.Source)
+		if !isWithin(node.Span, p.Source) {
+			return fmt.Errorf("node %d has span %v", i, node.Span)
+		}
+		if len(args) != node.Op.Arity() && (node.Op.Arity() != ast.Variadic || len(args) == 0) {
+			return fmt.Errorf("node %d, %s, has %d operands", i, node.Op, len(args))
+		}
 		for _, arg := range args {
-			require.Less(t, int(arg), i, p.Source)
-			if node.Op != ast.Name {
-				uses[arg]++
-				require.Equal(t, node.Span, node.Span.Join(p.Nodes[arg].Span), "%q: node %d", p.Source, i)
+			if node.Op == ast.Name {
+				continue
+			}
+			if uses[arg]++; int(arg) >= i || node.Span != node.Span.Join(p.Nodes[arg].Span) {
+				return fmt.Errorf("node %d is not inside node %d", arg, i)
 			}
 		}
 	}
-	for i, n := range uses {
-		require.Equal(t, 1, n, "%q: uses of node %d", p.Source, i)
+	if i := slices.IndexFunc(uses, func(n int) bool { return n != 1 }); i >= 0 {
+		return fmt.Errorf("node %d is used %d times", i, uses[i])
 	}
+	return nil
+}
+
+// checkReading checks that the formatted program parses back to the same tree.
+func checkReading(p *ast.Program) error {
+	reading := ast.Format(p)
+	again, err := grammar.Parse(reading, grammar.Options{})
+	if err != nil {
+		return fmt.Errorf("reads as %q: %w", reading, err)
+	}
+	if shape(p) != shape(again) {
+		return fmt.Errorf("reads as %q, which is %s and not %s", reading, shape(again), shape(p))
+	}
+	return nil
 }
 
 // shape writes a program's trees in prefix form, whatever the order of its nodes.

@@ -40,6 +40,10 @@ func (p *parser) use(name string, span ast.Span) operand {
 			p.unbound(name, span)
 		}
 	}
+	return p.reference(bound, span)
+}
+
+func (p *parser) reference(bound operand, span ast.Span) operand {
 	return operand{id: p.program.Add(ast.Name, span, bound.id), span: span, form: bound.form}
 }
 

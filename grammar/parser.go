@@ -63,7 +63,9 @@ func (p *parser) start() {
 	end := len(p.source)
 	p.state = state{source: p.source, opts: p.opts}
 	p.args = p.args[:0]
-	clear(p.names)
+	if len(p.names) > 0 {
+		clear(p.names)
+	}
 	count := p.open(ast.Span{End: int32(end)}, tokenSemicolon)
 
 	// Expect nodes to be as dense throughout as in the tokens read ahead.
@@ -74,7 +76,7 @@ func (p *parser) start() {
 		}
 	}
 	if scanned := p.window.scanner.pos; scanned < end {
-		nodes = min(nodes*(end/scanned+1)*9/8, end)
+		nodes = int(min(int64(nodes)*int64(end)/int64(scanned)*9/8, int64(end)))
 	}
 	p.program = ast.NewProgram(p.source, nodes)
 }
@@ -94,8 +96,8 @@ func (p *parser) scannerAt(start, size int) scanner {
 }
 
 func (p *parser) release() {
-	const small = 1 << 12 // past this, the parser's tables are not worth holding on to
-	if len(p.source) <= small {
+	const few = 64 // clearing a larger table would slow the next small program
+	if len(p.names) <= few {
 		p.state = state{}
 		parsers.Put(p)
 	}

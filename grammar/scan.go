@@ -26,28 +26,56 @@ func (s *scanner) reset(text string, start int, last kind) {
 	*s = scanner{text: text, pos: start, latex: s.latex, last: last, brackets: s.brackets[:0]}
 }
 
-// scan reads the next token into token.
+// scan reads the next token into token. It settles the usual tokens of plain
+// arithmetic itself, from their first byte, and leaves the rest to next.
 func (s *scanner) scan(token *lexer.Token) {
-	var k kind
-	var start int
-	for k = skipped; k == skipped; {
-		for s.pos < len(s.text) && s.text[s.pos] == ' ' {
-			s.pos++
+	text, start := s.text, s.pos
+	for start < len(text) && text[start] == ' ' {
+		start++
+	}
+	k, end := tokenIllegal, start+1
+	if start < len(text) {
+		switch k = usual[text[start]]; k {
+		case tokenNumber:
+			for end < len(text) && usual[text[end]] == tokenNumber {
+				end++
+			}
+			if end < len(text) && text[end] != ' ' && usual[text[end]] == tokenIllegal {
+				k = tokenIllegal // it may go on: 1.5, 1,000, 1e3
+			}
+		case tokenTimes, tokenSlash:
+			if end < len(text) && text[end] == text[start] {
+				k = tokenIllegal // ** or //
+			}
 		}
+	}
+	if k == tokenIllegal {
+		k, start, end = s.unusual(start)
+	}
+	if k >= tokenOpenParen {
+		s.bracket(k)
+	}
+	s.pos, s.last = end, k
+	token.Type, token.Value, token.Pos.Offset = k, text[start:end], start
+}
+
+var usual = [256]kind{
+	'0': tokenNumber, '1': tokenNumber, '2': tokenNumber, '3': tokenNumber, '4': tokenNumber,
+	'5': tokenNumber, '6': tokenNumber, '7': tokenNumber, '8': tokenNumber, '9': tokenNumber,
+	'+': tokenPlus, '-': tokenMinus, '*': tokenTimes, '/': tokenSlash, '(': tokenOpenParen, ')': tokenCloseParen,
+}
+
+// unusual reads the first token from pos on, whatever it is.
+func (s *scanner) unusual(pos int) (k kind, start, end int) {
+	s.pos = pos
+	for k = skipped; k == skipped; {
 		start = s.pos
 		k = s.next()
 	}
-	text := s.text[start:s.pos]
-	switch {
-	case k == tokenName:
-		s.lastName = text
-	case opens(k):
-		s.open(k)
-	case closes(k) && len(s.brackets) > 0:
-		s.brackets = s.brackets[:len(s.brackets)-1]
+	if k == tokenName {
+		s.lastName = s.text[start:s.pos]
 	}
-	s.last = k
-	token.Type, token.Value, token.Pos.Offset = k, text, start
+	return k, start, s.pos
 }
 
 // skipped is the kind of spaces and comments.
@@ -61,6 +89,8 @@ func (s *scanner) next() kind {
 	r, size := s.at(start)
 	s.pos += size
 	switch {
+	case isASCIILetter(r):
+		return s.name(start)
 	case isDigit(r), r == '.' && s.digitAt(s.pos) && !s.followsWord(start):
 		s.pos = start
 		return s.number()
@@ -119,16 +149,29 @@ func (s *scanner) name(start int) kind {
 	if isCross(s.text[start:s.pos]) && endsOperand(s.last) && s.last != tokenCurrency && s.digitAt(s.pos) {
 		return tokenName // 3x4 is three tokens
 	}
-	s.skipWhile(isLetter)
-	if !isLog(s.text[start:s.pos]) || !strings.HasPrefix(s.text[s.pos:], "_") || s.letterAt(s.pos+1) {
-		s.skipWhile(continuesName) // but log_2 is three tokens too
+	for s.pos < len(s.text) {
+		c := rune(s.text[s.pos])
+		if c == '_' && isLog(s.text[start:s.pos]) && !s.letterAt(s.pos+1) {
+			break // and so is log_2
+		}
+		if c >= utf8.RuneSelf {
+			s.skipWhile(continuesName)
+		}
+		if !isASCIILetter(c) && !isDigit(c) && c != '_' {
+			break
+		}
+		s.pos++
 	}
 	return tokenName
 }
 
-func (s *scanner) open(k kind) {
+// bracket keeps track of which brackets are open.
+func (s *scanner) bracket(k kind) {
 	name := ""
 	switch {
+	case closes(k):
+		s.brackets = s.brackets[:max(0, len(s.brackets)-1)]
+		return
 	case s.last == tokenName:
 		name = s.lastName
 	case s.last == tokenOpenParen && k == tokenOpenSquare:
@@ -161,6 +204,9 @@ func (s *scanner) at(i int) (r rune, size int) {
 
 func decodeWide(text string) (r rune, size int) {
 	r, size = utf8.DecodeRuneInString(text)
+	if size < 3 { // every full-width form takes three bytes
+		return r, size
+	}
 	if properties := width.LookupRune(r); properties.Kind() == width.EastAsianFullwidth {
 		return properties.Narrow(), size
 	}

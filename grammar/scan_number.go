@@ -11,14 +11,6 @@ import (
 //	number = (digits | group {separator digit digit digit}) ["." [digits]] [("e" | "E") [sign] digits]
 func (s *scanner) number() kind {
 	start := s.pos
-	for s.pos < len(s.text) && isDigit(rune(s.text[s.pos])) {
-		s.pos++
-	}
-	if s.pos == len(s.text) || endsNumber(s.text[s.pos]) {
-		return tokenNumber
-	}
-
-	s.pos = start
 	plain := 0 // how many bytes the number would take in ASCII with no grouping
 	leading, _ := s.at(start)
 	whole := s.digits()
@@ -37,11 +29,6 @@ func (s *scanner) number() kind {
 		return tokenNumber
 	}
 	return tokenTypedNumber
-}
-
-// endsNumber reports whether c is one of the usual bytes after a whole number.
-func endsNumber(c byte) bool {
-	return c == ' ' || c == ')' || c == '+' || c == '-' || c == '*' || c == '/'
 }
 
 // digits skips a run of digits and counts them.
@@ -64,7 +51,7 @@ var groupSeparators = [...]string{`,\!`, "{,}", `\,`, "_", "\u00a0", "\u2009", "
 func (s *scanner) group() bool {
 	start := s.pos
 	for _, separator := range &groupSeparators {
-		if s.accept(separator) {
+		if start < len(s.text) && s.text[start] == separator[0] && s.accept(separator) {
 			isComma := separator == "," || separator == "，"
 			if s.digits() == 3 && (!isComma || !s.inCall()) {
 				return true

@@ -117,6 +117,9 @@ func (p *parser) followUp() {
 }
 
 func (p *parser) hasPrevious() bool {
+	if p.opts.Previous == "" {
+		return false
+	}
 	_, ok := p.opts.Vars[p.opts.Previous]
-	return ok && p.opts.Previous != ""
+	return ok
 }

@@ -3,7 +3,7 @@ package grammar
 import "github.com/alecthomas/participle/v2/lexer"
 
 const (
-	windowSize = 96
+	windowSize = 124
 	lookahead  = 4 // how far past the current token the parser may peek
 )
 
@@ -35,13 +35,12 @@ func (w *window) open(text string, start int, last kind) int {
 // fill rewinds the lexer and scans into all its tokens but the first kept.
 func (w *window) fill(kept int) int {
 	w.lexer.LoadCheckpoint(lexer.Checkpoint{})
-	ends := 0
 	for i := kept; i < len(w.tokens); i++ {
-		w.scanner.scan(&w.tokens[i])
-		if w.tokens[i].Type == tokenEOF {
-			if ends++; ends > lookahead {
-				return i - lookahead
+		if w.scanner.scan(&w.tokens[i]); w.tokens[i].Type == tokenEOF {
+			for j := i + 1; j < min(i+1+lookahead, len(w.tokens)); j++ {
+				w.tokens[j].Type, w.tokens[j].Value, w.tokens[j].Pos.Offset = tokenEOF, "", w.scanner.pos
 			}
+			return i
 		}
 	}
 	return len(w.tokens)
