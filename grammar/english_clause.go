@@ -43,7 +43,7 @@ func (r *reader) sentence(s *sentence) operand {
 // to just the last number: "2 plus 3 multiply by 4".
 func (r *reader) checkRunOn(before operand, c *clause, imperative bool) {
 	span := r.spanOfWords(c.Tokens)
-	if c.Command == nil && (c.Expression == nil || !c.Expression.isSimple() || c.Expression.First.First.Part.Base.Function == nil) {
+	if isFunction := len(c.Tokens) == 1 && c.Tokens[0].Type == wordFunction; c.Command == nil && !isFunction {
 		r.notMath(span, "expected an operator before "+r.cite(span))
 	}
 	compound := len(r.program.Args(before.id)) > 1
@@ -96,7 +96,10 @@ func (r *reader) clause(c *clause) operand {
 		x = r.expression(c.Expression)
 	}
 	if c.AsPercent {
-		return r.inPercent(x, span)
+		x = r.inPercent(x, span)
+	}
+	if c.Rounding != nil {
+		x = r.round(x, c.Rounding, span)
 	}
 	return x
 }

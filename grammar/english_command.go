@@ -19,7 +19,9 @@ func (r *reader) command(c *command, span ast.Span) operand {
 	var x operand
 	var ok bool
 	switch {
-	case c.Verb == "round" && c.Preposition == "":
+	case c.Verb == "round" && c.Preposition == "" && c.Rounding == nil:
+		return r.round(r.closedOrSubject(c.Object, span), nil, span)
+	case c.Verb == "round" && c.Rounding != nil:
 		return r.round(r.orSubject(c.Object, span), c.Rounding, span)
 	case c.Rounding != nil:
 	case c.List != nil:
@@ -59,6 +61,8 @@ func (r *reader) binaryCommand(c *command, span ast.Span) (operand, bool) {
 	case c.Itself:
 	case c.Target == nil && c.Object != nil && form == "take off":
 		return r.change(ast.Subtract, r.subject(span), r.expression(c.Object)), true
+	case c.Target == nil && form == "divide inhalf":
+		return r.binary(ast.Divide, r.orSubject(c.Object, span), r.whole(2, span)), true
 	case c.Target == nil:
 	case form == "add to", form == "add by" && c.Object != nil:
 		amount := r.orSubject(c.Object, span)
@@ -77,15 +81,13 @@ func (r *reader) binaryCommand(c *command, span ast.Span) (operand, bool) {
 // the other operand, as in "subtract 2".
 func (r *reader) bareCommand(c *command, span ast.Span) (operand, bool) {
 	e := c.Object
-	joinedBy := func(operators ...string) bool {
-		return !e.isSum() && len(e.First.Factors) > 0 && slices.Contains(operators, e.First.Factors[0].Operator)
-	}
 	switch {
 	case c.Verb == "take",
 		c.Verb == "raise" && e.isTight() && e.First.First.Part.Exponent != nil,
-		c.Verb == "multiply" && joinedBy("times"),
-		c.Verb == "divide" && joinedBy("divided", "over"),
-		(c.Verb == "add" || c.Verb == "subtract") && e.isSum() && !r.canRecall():
+		c.Verb == "multiply" && e.joinedBy("times"),
+		c.Verb == "divide" && e.joinedBy("divided", "over"),
+		c.Verb == "add" && e.joinedBy("plus") && !r.canRecall(),
+		c.Verb == "subtract" && e.joinedBy("minus") && !r.canRecall():
 		return r.expression(e), true
 	case c.Verb == "add", c.Verb == "subtract" && !e.isSum():
 		return r.byVerb(c.Verb, r.subject(span), r.expression(e)), true

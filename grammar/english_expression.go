@@ -156,7 +156,9 @@ func (r *reader) share(s *share) operand {
 	if s.Whole == nil {
 		return part
 	}
-	if part.is(formDigits) { // "3 of 4" is three quarters to some, and twelve to others
+	base := s.Part.Base
+	isPlain := (base.Quantity != nil || base.Group != nil) && len(s.Part.Postfix) == 0 && s.Part.Exponent == nil
+	if !part.is(formPercent) && (!isPlain || part.is(formDigits)) { // "3 of 4" is three quarters to some, and twelve to others
 		r.notMath(part.span, `only a fraction or a percentage can come before "of"`)
 	}
 	whole := r.share(s.Whole)

@@ -8,6 +8,27 @@ import (
 
 func (l *list) items() []*expression { return slices.Concat(l.Items, l.Last) }
 
+// looseness ranks e by its loosest operator.
+func (e *expression) looseness() int {
+	switch {
+	case e.isSimple():
+		return 0
+	case e.isTight():
+		return 1
+	case !e.isSum():
+		return 2
+	}
+	return 3
+}
+
+// joinedBy reports whether e's loosest operator is one of these.
+func (e *expression) joinedBy(operators ...string) bool {
+	if len(e.Terms) > 0 {
+		return slices.Contains(operators, e.Terms[0].Operator)
+	}
+	return !e.isSum() && !e.isTight() && slices.Contains(operators, e.First.Factors[0].Operator)
+}
+
 // checkList refuses a list whose end is unclear. Some doubts make no difference to a sum.
 func (r *reader) checkList(l *list, isSum bool, span ast.Span) {
 	items := l.items()
@@ -19,7 +40,7 @@ func (r *reader) checkList(l *list, isSum bool, span ast.Span) {
 	onlyAdds := len(last.Terms) > 0 && len(last.First.Factors) == 0 && !last.First.First.Part.isRaised() &&
 		!slices.ContainsFunc(last.Terms, func(t *term) bool { return t.Operator != "plus" && t.Operator != "minus" })
 	switch {
-	case last.isSimple(), !items[n-2].isSimple(), isSum && onlyAdds: // "of 1 times 2 and 3 times 4" is clear
+	case last.looseness() <= items[n-2].looseness(), isSum && onlyAdds: // "of 1 times 2 and 3 times 4" is clear
 	case last.isTight():
 		r.runsOn(span, last, last.First.First.Part.Base.Tokens) // the sum of 3 and 4 squared
 	default:
@@ -52,9 +73,11 @@ func (r *reader) aggregate(a *aggregate, span ast.Span) operand {
 	items := a.Items.items()
 	if only := items[0]; len(items) == 1 {
 		// "the sum of 2 + 3" only says twice what to do.
-		isSum := only.isSum() && (a.Name == "sum" || a.Name == "difference")
-		isProduct := !only.isSum() && !only.isTight() && (a.Name == "product" || a.Name == "quotient" || a.Name == "sum")
-		if !isSum && !isProduct {
+		repeats := a.Name == "sum" && only.looseness() > 1 || // loosely, any total
+			a.Name == "difference" && only.joinedBy("minus") ||
+			a.Name == "product" && only.joinedBy("times") ||
+			a.Name == "quotient" && only.joinedBy("divided", "over")
+		if !repeats {
 			r.notMath(span, r.cite(span)+" needs two or more numbers")
 		}
 		x := r.expression(only)
@@ -68,7 +91,7 @@ func (r *reader) aggregate(a *aggregate, span ast.Span) operand {
 		return r.spanning(r.fold("add", operands), span)
 	case a.Name == "product":
 		return r.spanning(r.fold("multiply", operands), span)
-	case a.Name == "mean", a.Name == "min", a.Name == "max":
+	case a.Name == "mean", a.Name == "min", a.Name == "max", a.Name == "gcd", a.Name == "lcm":
 		ids := make([]ast.ID, len(operands))
 		for i, x := range operands {
 			ids[i], span = x.id, span.Join(x.span)

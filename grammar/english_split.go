@@ -251,7 +251,7 @@ func (r *reader) symbolWord(i int) word {
 	case tokenSuperscript:
 		text = map[string]string{"²": "squared", "³": "cubed"}[token.Value]
 	case tokenIllegal:
-		text = map[string]string{":": "then", "&": "and"}[token.Value]
+		text = map[string]string{":": ":", "&": "and", `"`: "quote", "“": "quote", "”": "quote", "`": "quote"}[token.Value]
 	default:
 		text = symbolKeyword(token)
 	}

@@ -39,6 +39,7 @@ type clause struct {
 	Expression *expression `parser:"| @@"`
 	ShareOf    *expression `parser:"  ('iswhatpercent' @@)? )"`
 	AsPercent  bool        `parser:"@'aspercent'?"`
+	Rounding   *rounding   `parser:"@@?"`
 }
 
 // command is "add 2 and 3", "subtract 4 from it", "multiply by 6", "halve that"
@@ -50,7 +51,7 @@ type command struct {
 	Object   *expression `parser:"  @@? )"`
 
 	Rounding    *rounding   `parser:"( @@"`
-	Preposition string      `parser:"| @('to' | 'from' | 'by' | 'off' | 'power')"`
+	Preposition string      `parser:"| @('to' | 'from' | 'by' | 'off' | 'power' | 'inhalf')"`
 	Itself      bool        `parser:"  ( @'itself'"`
 	Target      *expression `parser:"  | @@ )? )?"`
 }
@@ -171,7 +172,7 @@ type logarithm struct {
 }
 
 type aggregate struct {
-	Name  string `parser:"@('sum' | 'product' | 'mean' | 'min' | 'max' | 'distance' | 'difference' | 'quotient') 'then'?"`
+	Name  string `parser:"@('sum' | 'product' | 'mean' | 'min' | 'max' | 'gcd' | 'lcm' | 'distance' | 'difference' | 'quotient')"`
 	Items *list  `parser:"@@"`
 }
 

@@ -20,15 +20,20 @@ func (r *reader) translate(words []word) []word {
 		if len(out) > 0 {
 			last = out[len(out)-1]
 		}
+		if r.isSilent(w, out, words) {
+			r.framed = r.framed || w.is("the")
+			continue
+		}
 		switch {
-		case w.is("currency"):
-			r.currencyWord(w, last)
+		case w.is("the"): // to the 4th
+			out[len(out)-1] = keyword("power", last.span.Join(w.span))
 			continue
-		case w.is("the") && last.is("to") && isExponent(words):
-			out[len(out)-1] = keyword("power", last.span.Join(w.span)) // to the 4th
-			continue
-		case w.is("the"), w.is("powerword") && last.kind >= wordNumber && slices.ContainsFunc(out[max(0, len(out)-3):], isPower):
-			continue
+		case w.is("powerword") && last.endsOperand(): // 5 power 3
+			w.text = "power"
+		case w.is("minus") && !r.sawProse && len(out) > 0 && !last.endsOperand() && !last.is("ask") && r.isSpelled(last):
+			r.unknown(last) // square - 3, where square was meant to be a variable
+		case w.is(":"):
+			w.text = "then"
 		case w.is("dash") && last.endsOperand():
 			w.text = "minus"
 		case w.is("dash"):
@@ -37,14 +42,48 @@ func (r *reader) translate(words []word) []word {
 			w = word{kind: wordFunction, text: "sqrt", span: w.span}
 		case last.fraction != nil && r.isHalf(last) && (w.kind >= wordFunction && w.kind != wordOrdinal || w.is("it", "sum", "product")):
 			out = append(out, keyword("of", last.span)) // half 18
-		case isFrame(w.text) && w.kind == wordKeyword && last.kind >= wordNumber && last.span.End == w.span.Start &&
-			isASCIILetter(rune(r.source[w.span.Start])):
+		case w.is("ask", "courtesy", "is") && last.kind >= wordNumber && last.span.End == w.span.Start && r.isSpelled(w):
 			r.unknown(w) // a unit, as in 5us
 		}
 		out = append(out, w)
 	}
 	return out
 }
+
+// isSilent reports whether w adds nothing in its place between two lists of words.
+func (r *reader) isSilent(w word, before, after []word) bool {
+	var last, next word
+	if len(before) > 0 {
+		last = before[len(before)-1]
+	}
+	if len(after) > 0 {
+		next = after[0]
+	}
+	recently := func(text string, within int) bool {
+		return slices.ContainsFunc(before[max(0, len(before)-within):], func(w word) bool { return w.is(text) })
+	}
+	switch {
+	case w.is("currency"):
+		r.currencyWord(w, last)
+		return true
+	case w.is("the") && last.is("to") && isExponent(after) && !recently("add", 3):
+		return false
+	case w.is("the") && (next.text == "minus" || next.text == "plus" || next.text == "times"):
+		r.unknown(w) // the number minus 3
+	case w.is("bill"):
+		return last.kind == wordNumber && recently("of", 2) // a tip on a $50 bill
+	case w.is("powerword"):
+		return last.kind >= wordNumber && recently("power", 3) && next.kind < wordNumber && !isNumeral(next.text)
+	case w.is(":"):
+		return last.is("add", "multiply", "sum", "product", "mean", "min", "max")
+	case w.is("quote"):
+		return !last.endsOperand() || len(after) == 0 || next.is("then") || next.text == "is" // and not inches, as in 5" + 2
+	}
+	return w.is("the")
+}
+
+// isSpelled reports whether w was typed as a word, and not as a symbol.
+func (r *reader) isSpelled(w word) bool { return isASCIILetter(rune(r.source[w.span.Start])) }
 
 func (r *reader) isHalf(w word) bool { return strings.EqualFold(r.text(w.span), "half") }
 
@@ -104,13 +143,27 @@ func (r *reader) translateFirst(words []word) (word, int) {
 		return keyword("powerword", first.span), 1
 	case isFunctionKeyword(first.text):
 		return word{kind: wordFunction, text: first.text, span: first.span}, 1
-	case (first.text == "a" || first.text == "an") && (next.kind >= wordNumber || cardinalOf(next.text) >= 0 || next.text == "negative"):
-		return keyword("the", first.span), 1 // an 18 percent tip
+	case (first.text == "a" || first.text == "an") && r.takesArticle(words[1:]):
+		return keyword("the", first.span), 1
 	case isCross(first.text) && (next.kind >= wordNumber || isNumeral(next.text) || next.is("(", "[") || next.text == "a" || next.text == "the"):
 		return keyword("times", first.span), 1
 	}
 	r.unknown(first)
 	return word{}, 0
+}
+
+// takesArticle reports whether words go on as "an 18 percent tip" or "a $50
+// bill" do. Anywhere else, "a" may be a variable that was never bound.
+func (r *reader) takesArticle(words []word) bool {
+	if len(words) == 0 {
+		return false
+	}
+	if text := r.text(words[0].span); words[0].kind >= wordNumber && (text[0] == '$' || text[len(text)-1] == '%') {
+		return true
+	}
+	_, length := (&numerals{reader: r, words: words}).number()
+	unit, _ := phrasebook().match(words[length:])
+	return words[0].text == "negative" || length > 0 && (unit == "percent" || unit == "currency")
 }
 
 // isBeforePower tells "the first power" from "first, add 2".
@@ -179,6 +232,8 @@ func (r *reader) frame(words []word) []word {
 		switch {
 		case len(words) == 0 && (len(out) == 0 || !run[len(run)-1].is("and")):
 			return out
+		case len(words) == 1 && words[0].is("it") && has("ask") && len(out) > 0: // what is the answer
+			return out
 		case len(out) == 0 && has("is") && !has("ask"):
 			r.notMath(run[0].span.Join(words[len(words)-1].span), "calcc computes values, and does not answer yes or no")
 		case len(out) == 0:
@@ -192,6 +247,8 @@ func (r *reader) frame(words []word) []word {
 		}
 		if len(words) > 2 && words[0].is("times") && words[2].is("by") {
 			words[0].text = "multiply" // times that by 3
+		} else if len(words) > 2 && words[0].is("minus") && words[2].is("from") {
+			words[0].text = "subtract"
 		}
 		if len(words) > 0 {
 			out, words = append(r.openClause(out, run, words[0]), words[0]), words[1:]

@@ -123,7 +123,8 @@ func (p *parser) trailingCurrency(x operand) ast.Span {
 		p.unexpected()
 	}
 	// In $2+3$ * 4 the signs are brackets to LaTeX, and nothing to an accountant.
-	spansOthers := p.dollar.End > 0 && strings.Trim(p.source[p.dollar.End:x.span.Start], " ") != ""
+	spansOthers := 0 < p.dollar.End && p.dollar.End < x.span.Start &&
+		strings.Trim(p.source[p.dollar.End:x.span.Start], " ") != ""
 	if next := p.peek(1); p.token.Value == "$" && spansOthers && !endsStatement(next) &&
 		next != tokenCurrency && next != tokenDot && next != tokenQuestion && next != tokenEquals {
 		p.fail(ast.CodeAmbiguous, p.dollar.Join(span), "these $ signs could be currency or enclose a formula",

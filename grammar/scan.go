@@ -182,10 +182,15 @@ func (s *scanner) bracket(k kind) {
 
 // inCall reports whether a comma here would separate arguments.
 func (s *scanner) inCall() bool {
-	if len(s.brackets) == 0 || s.brackets[len(s.brackets)-1] == "" {
+	if len(s.brackets) == 0 {
 		return false
 	}
-	_, ok := lookupFunction(spelling(s.brackets[len(s.brackets)-1]))
+	const longest = 64 // so that a long name is not spelled out again at every comma
+	name := s.brackets[len(s.brackets)-1]
+	if name == "" || len(name) > longest {
+		return false
+	}
+	_, ok := lookupFunction(spelling(name))
 	return ok
 }
 
