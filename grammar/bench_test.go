@@ -45,6 +45,7 @@ func BenchmarkParse(b *testing.B) {
 		{"plain/30", tree(30)},
 		{"plain/1000", tree(1000)},
 		{"plain/100000", tree(100_000)},
+		{"plain/decimals", "(7.636 * 5.850) + (0.25 - 12.5) / (3.125 + 4.75 * 1.5)"},
 		{"plain/calls", "r = 0.05; n = 12; sqrt(1000*(1 + r/n)^n) + mean(1.5, 2.25, n)"},
 		{"plain/bindings", chainOfBindings(100_000)},
 		{"plain/largest", strings.Repeat("1+", grammar.MaxSource/2-1) + "1"},

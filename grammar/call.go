@@ -92,11 +92,12 @@ func (p *parser) call(op ast.Op, name ast.Span) operand {
 // functionPower reads the exponent in sin^2(x).
 func (p *parser) functionPower(name ast.Span) operand {
 	var power operand
-	if !p.accept(tokenCaret) {
+	switch {
+	case !p.accept(tokenCaret):
 		power = p.superscript()
-	} else if p.at(tokenMinus) {
+	case p.at(tokenMinus):
 		power = p.negate(p.take(), p.script())
-	} else {
+	default:
 		power = p.script()
 	}
 	if p.program.Nodes[power.id].Op != ast.Number {

@@ -236,7 +236,7 @@ func (r *reader) isHyphenated(left, right string) bool {
 // symbolWord translates a symbol that stands among words.
 func (r *reader) symbolWord(i int) word {
 	token := r.tokens[i]
-	text := ""
+	var text string
 	switch token.Type {
 	case tokenMinus:
 		text = "minus"

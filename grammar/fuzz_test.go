@@ -25,7 +25,7 @@ func FuzzParse(f *testing.F) {
 	eachCase(f, func(path, source string) { f.Add(source, strings.Contains(path, "followups")) })
 	f.Fuzz(func(t *testing.T, source string, followUp bool) {
 		if len(source) <= longestFuzzed {
-			parseAndCheck(t, source, optionsFor(followUp))
+			_, _ = parseAndCheck(t, source, optionsFor(followUp))
 		}
 	})
 }
@@ -54,7 +54,7 @@ func FuzzEnglish(f *testing.F) {
 			words = append(words, vocabulary[(int(picks[i-1])<<8|int(picks[i]))%len(vocabulary)])
 		}
 		source := strings.Join(words, " ")
-		parseAndCheck(t, source, optionsFor(followUp))
+		_, _ = parseAndCheck(t, source, optionsFor(followUp))
 	})
 }
 

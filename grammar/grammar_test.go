@@ -80,7 +80,7 @@ func TestTextAsItIsCopied(t *testing.T) {
 
 func TestNestingIsLimited(t *testing.T) {
 	for open, closing := range map[string]string{
-		"(": ")", "-": "", "$": "", "2^": "", "√": "", "abs(": ")", "sin ": "", `\frac{1}{`: "}",
+		"(": ")", "-": "", "$": "", "2^": "", "√": "", "abs(": ")", `\sin\,`: "", `\frac{1}{`: "}",
 	} {
 		_, err := grammar.Parse(strings.Repeat(open, 10*grammar.MaxDepth)+"1", grammar.Options{})
 		var refusal *ast.Error

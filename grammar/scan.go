@@ -37,11 +37,8 @@ func (s *scanner) scan(token *lexer.Token) {
 	if start < len(text) {
 		switch k = usual[text[start]]; k {
 		case tokenNumber:
-			for end < len(text) && usual[text[end]] == tokenNumber {
-				end++
-			}
-			if end < len(text) && text[end] != ' ' && usual[text[end]] == tokenIllegal {
-				k = tokenIllegal // it may go on: 1.5, 1,000, 1e3
+			if end = plainNumberEnd(text, end); end < len(text) && mayContinueNumber(text[end]) {
+				k = tokenIllegal
 			}
 		case tokenTimes, tokenSlash:
 			if end < len(text) && text[end] == text[start] {

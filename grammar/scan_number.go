@@ -6,6 +6,23 @@ import (
 	"golang.org/x/text/width"
 )
 
+// plainNumberEnd skips ASCII digits from i, with at most one point among them.
+func plainNumberEnd(text string, i int) int {
+	for point := false; i < len(text); i++ {
+		if c := text[i]; c-'0' > 9 {
+			if c != '.' || point {
+				break
+			}
+			point = true
+		}
+	}
+	return i
+}
+
+// mayContinueNumber reports whether c could start an exponent, a group
+// separator or a full-width digit.
+func mayContinueNumber(c byte) bool { return c == ',' || c >= 'E' && c != '^' }
+
 // number reads a literal.
 //
 //	number = (digits | group {separator digit digit digit}) ["." [digits]] [("e" | "E") [sign] digits]
@@ -50,8 +67,11 @@ var groupSeparators = [...]string{`,\!`, "{,}", `\,`, "_", "\u00a0", "\u2009", "
 // group skips a separator and exactly three digits, if they come next.
 func (s *scanner) group() bool {
 	start := s.pos
+	if len(s.text)-start < len(",000") || s.text[start+1] == ' ' {
+		return false
+	}
 	for _, separator := range &groupSeparators {
-		if start < len(s.text) && s.text[start] == separator[0] && s.accept(separator) {
+		if s.text[start] == separator[0] && s.accept(separator) {
 			isComma := separator == "," || separator == "，"
 			if s.digits() == 3 && (!isComma || !s.inCall()) {
 				return true

@@ -35,15 +35,17 @@ func (w *window) open(text string, start int, last kind) int {
 // fill rewinds the lexer and scans into all its tokens but the first kept.
 func (w *window) fill(kept int) int {
 	w.lexer.LoadCheckpoint(lexer.Checkpoint{})
-	for i := kept; i < len(w.tokens); i++ {
-		if w.scanner.scan(&w.tokens[i]); w.tokens[i].Type == tokenEOF {
-			for j := i + 1; j < min(i+1+lookahead, len(w.tokens)); j++ {
-				w.tokens[j].Type, w.tokens[j].Value, w.tokens[j].Pos.Offset = tokenEOF, "", w.scanner.pos
+	tokens := w.tokens
+	for i := kept; i < len(tokens); i++ {
+		token := &tokens[i]
+		if w.scanner.scan(token); token.Type == tokenEOF {
+			for j := i + 1; j < min(i+1+lookahead, len(tokens)); j++ {
+				tokens[j] = *token // what peek sees past the end
 			}
 			return i
 		}
 	}
-	return len(w.tokens)
+	return len(tokens)
 }
 
 // advance moves to the next token and returns it. It is valid until the next call.
