@@ -1,0 +1,114 @@
+package durable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/dispatch"
+	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/internal/router"
+)
+
+// A call that gets no answer is made maxTries times, with pauses that double from about firstPause.
+const (
+	maxTries   = 5
+	firstPause = 500 * time.Millisecond
+)
+
+// calls makes all of a worker's calls to agents.
+type calls struct {
+	switchboard *router.Switchboard
+	turns       chan struct{} // holds a token for each call in progress
+	firstPause  time.Duration
+	agents      func(context.Context) ([]router.Agent, error)
+
+	endpoints sync.Map // an agent's id to its URL, which never changes
+	// givenUp maps an agent that has stopped answering to the workflow that found
+	// it so. That one's other calls are tried once each, until any is answered,
+	// or a wide plan and a dead agent would keep the worker for hours.
+	givenUp sync.Map
+}
+
+func newCalls(concurrency int, agents func(context.Context) ([]router.Agent, error)) *calls {
+	return &calls{switchboard: router.NewSwitchboard(gate.New()), turns: make(chan struct{}, concurrency), firstPause: firstPause, agents: agents}
+}
+
+func (c *calls) close() { c.switchboard.Close() }
+
+// caller returns the caller for some tasks of a workflow.
+func (c *calls) caller(ctx context.Context, workflowID string, tasks []compose.Task) (dispatch.Caller, error) {
+	endpoints, err := c.find(ctx, tasks)
+	if err != nil {
+		return nil, err
+	}
+	put := c.switchboard.Caller(endpoints)
+	return func(ctx context.Context, call dispatch.Call) (string, error) {
+		if call.AgentID != compose.DefaultAgentID && endpoints[call.AgentID] == "" {
+			return "", fmt.Errorf("agent %s is no longer registered", call.AgentID)
+		}
+		return c.retry(ctx, workflowID, call.AgentID, func() (string, error) {
+			select {
+			case c.turns <- struct{}{}:
+				defer func() { <-c.turns }()
+				return put(ctx, call)
+			case <-ctx.Done():
+				return "", ctx.Err()
+			}
+		})
+	}, nil
+}
+
+// find returns the URLs of the tasks' agents. They come from the registry, so
+// that a token in one stays out of every composition's history.
+func (c *calls) find(ctx context.Context, tasks []compose.Task) (map[string]string, error) {
+	endpoints := map[string]string{}
+	for _, task := range tasks {
+		id := task.AgentID
+		if _, found := endpoints[id]; found || id == compose.DefaultAgentID {
+			continue
+		}
+		if _, known := c.endpoints.Load(id); !known {
+			agents, err := c.agents(ctx)
+			if err != nil {
+				return nil, err
+			}
+			for _, agent := range agents {
+				c.endpoints.Store(agent.ID, agent.MCPURL)
+			}
+		}
+		endpoint, _ := c.endpoints.Load(id)
+		endpoints[id], _ = endpoint.(string)
+	}
+	return endpoints, nil
+}
+
+// retry repeats a call that got no answer. Temporal's own retries would repeat
+// the whole slice, and so hold its other tasks up or tell them of a failure too soon.
+func (c *calls) retry(ctx context.Context, workflowID, agentID string, try func() (string, error)) (string, error) {
+	pauses := &backoff.ExponentialBackOff{InitialInterval: c.firstPause, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: time.Minute}
+	for tries := 1; ; tries++ {
+		text, err := try()
+		if ctx.Err() != nil {
+			return text, err
+		}
+		if !errors.Is(err, dispatch.ErrNoAnswer) {
+			c.givenUp.Delete(agentID)
+			return text, err
+		}
+		if by, _ := c.givenUp.Load(agentID); tries == maxTries || tries == 1 && by == workflowID {
+			c.givenUp.Store(agentID, workflowID)
+			return text, err
+		}
+		select {
+		case <-time.After(pauses.NextBackOff()):
+		case <-ctx.Done():
+			return text, err
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package durable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
+
+	"github.com/calcc-dev/calcc/internal/router"
+)
+
+// The registry's bounds are far enough below Temporal's for routers to race past them unharmed.
+const (
+	maxAgents        = 256
+	maxRegistryBytes = 8 << 20
+	// registerTimeout outlasts a workflow task whose worker has died.
+	registerTimeout = 30 * time.Second
+)
+
+// registry keeps a queue's agents, as the signals of one workflow that stays open.
+type registry struct{ Queue }
+
+func (r registry) id() string { return r.workflowID("agents") }
+
+// Register returns once every router can see the agent.
+func (r registry) Register(ctx context.Context, agent router.Agent) error {
+	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
+	defer cancel()
+	agents, size, err := r.read(ctx, "")
+	if err != nil {
+		return err
+	}
+	if len(agents) >= maxAgents || size >= maxRegistryBytes {
+		return fmt.Errorf("%w: it keeps at most %d agents, in %d MiB", router.ErrFull, maxAgents, maxRegistryBytes>>20)
+	}
+	options := client.StartWorkflowOptions{TaskQueue: r.Name}
+	if _, err := r.Client.SignalWithStartWorkflow(ctx, r.id(), agentSignal, agent, options, registryType); err != nil {
+		return fromTemporal(err)
+	}
+	// Temporal keeps a signal out of the history while a workflow task is under way.
+	if agents, _, err = r.read(ctx, agent.ID); err == nil && agents == nil {
+		return errors.New("the registry's workflow was closed meanwhile")
+	}
+	return err
+}
+
+// Agents implements router.Engine.
+func (r registry) Agents(ctx context.Context) ([]router.Agent, error) {
+	agents, _, err := r.read(ctx, "")
+	return agents, err
+}
+
+// read returns the agents and their size in bytes. Given an agent's id, it waits
+// for that one and stops there. A registry that someone has closed holds none.
+func (r registry) read(ctx context.Context, awaited string) (agents []router.Agent, size int, err error) {
+	events := r.Client.GetWorkflowHistory(ctx, r.id(), "", awaited != "", enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+	for events.HasNext() {
+		event, err := events.Next()
+		switch {
+		case is[*serviceerror.NotFound](err):
+			return nil, 0, nil
+		case err != nil:
+			return nil, 0, fromTemporal(err)
+		case event.GetWorkflowExecutionTerminatedEventAttributes() != nil, event.GetWorkflowExecutionCanceledEventAttributes() != nil:
+			return nil, 0, nil
+		}
+		signal := event.GetWorkflowExecutionSignaledEventAttributes()
+		if signal.GetSignalName() != agentSignal {
+			continue
+		}
+		agent, err := readAgent(signal)
+		if err != nil {
+			return nil, 0, fmt.Errorf("event %d of the registry: %w", event.GetEventId(), err)
+		}
+		if agents, size = append(agents, agent), size+signal.Size(); agent.ID == awaited {
+			break
+		}
+	}
+	return agents, size, nil
+}
+
+func readAgent(signal *historypb.WorkflowExecutionSignaledEventAttributes) (agent router.Agent, err error) {
+	err = converter.GetDefaultDataConverter().FromPayloads(signal.GetInput(), &agent)
+	return agent, err
+}

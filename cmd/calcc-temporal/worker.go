@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/calcc-dev/calcc/cmd/calcc-temporal/internal/durable"
+	"github.com/calcc-dev/calcc/internal/dispatch"
+)
+
+func newWorkerCommand(temporal *temporalFlags) *cobra.Command {
+	var concurrency int
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Run compositions, by calling their agents",
+		Long: `Run the compositions of a task queue. Start as many workers as you like: what one
+leaves unfinished, another takes up, so an agent may be called twice for a task.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return work(cmd, temporal, concurrency) },
+	}
+	cmd.Flags().IntVar(&concurrency, "concurrency", dispatch.DefaultLimit, "make at most `N` calls to agents at once")
+	return cmd
+}
+
+func work(cmd *cobra.Command, temporal *temporalFlags, concurrency int) error {
+	if concurrency < 1 {
+		return errors.New("--concurrency must be at least 1")
+	}
+	queue, err := temporal.connect(cmd)
+	if err != nil {
+		return err
+	}
+	defer queue.Client.Close()
+	started := func() { cmd.PrintErrf("calcc-temporal: working on task queue %q\n", queue.Name) }
+	if err := durable.Work(cmd.Context(), queue, concurrency, started); err != nil {
+		return failure{exitRemote, err}
+	}
+	return nil
+}
