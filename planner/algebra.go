@@ -2,6 +2,7 @@ package planner
 
 import (
 	"math"
+	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 )
@@ -206,22 +207,29 @@ func (g *graph) isMonomial(r ref) bool {
 // rewrite applies a rule to every live node, operands first. The rule gets the
 // node rebuilt on its operands' images, and returns what replaces it.
 func (g *graph) rewrite(root ref, rule func(ref) ref) ref {
+	changed := false
 	for _, n := range g.live(root) {
 		g.span = g.nodes[n].span
-		rebuilt := g.rebuild(n)
-		image := rebuilt
-		if !g.isLiteral(rebuilt) {
-			image = rule(rebuilt.abs()).negIf(rebuilt.negative())
+		image := n.ref()
+		if changed {
+			image = g.rebuild(n)
 		}
+		if !g.isLiteral(image) {
+			image = rule(image.abs()).negIf(image.negative())
+		}
+		changed = changed || image != n.ref()
 		g.setImage(n, image)
 	}
 	return g.imageOf(root)
 }
 
 func (g *graph) setImage(n id, image ref) {
-	g.nodes[n].image = image
-	g.at(image).shared = g.nodes[n].uses > 1
+	old, made := &g.nodes[n], g.at(image)
+	old.image = image
+	made.shared = old.uses > 1 || made.op == ast.Number
 }
+
+func (g *graph) isShared(arg operand) bool { return g.at(arg.ref).shared }
 
 // ownTasks returns the tasks that go away with r, leaving its operands aside.
 func (g *graph) ownTasks(r ref) int32 {
@@ -234,11 +242,7 @@ func (g *graph) ownTasks(r ref) int32 {
 // rebuild returns node n on its operands' images.
 func (g *graph) rebuild(n id) ref {
 	op, args := g.nodes[n].op, g.args(&g.nodes[n])
-	changed := false
-	for _, arg := range args {
-		changed = changed || g.imageOf(arg.ref) != arg.ref
-	}
-	if !changed {
+	if !slices.ContainsFunc(args, func(arg operand) bool { return g.at(arg.ref).image != arg.ref.abs() }) {
 		return n.ref()
 	}
 	base := len(g.stack)

@@ -1,13 +1,18 @@
 package planner
 
+import "slices"
+
 // cancel takes factors into a bracket where they meet their inverses.
 //
 //	(a/100 + b) * 100  =>  a + b*100
 func (g *graph) cancel(root ref) ref {
 	return g.rewrite(root, func(r ref) ref {
-		if product := *g.at(r); product.op == factors && product.size <= maxOperands {
-			for _, bracket := range g.args(&product) {
-				if cancelled, ok := g.cancelIn(&product, bracket); ok {
+		if product := g.at(r); product.op == factors && product.size <= maxOperands {
+			if !slices.ContainsFunc(g.args(product), g.isShared) {
+				return r
+			}
+			for _, bracket := range g.args(product) {
+				if cancelled, ok := g.cancelIn(product, bracket); ok {
 					return cancelled
 				}
 			}
@@ -17,13 +22,13 @@ func (g *graph) cancel(root ref) ref {
 }
 
 func (g *graph) cancelIn(product *node, bracket operand) (ref, bool) {
-	sum := *g.at(bracket.ref)
+	sum := g.at(bracket.ref)
 	if sum.op != terms || abs(bracket.count) != 1 || sum.size > maxOperands {
 		return zero, false
 	}
 	base := len(g.stack)
 	for _, factor := range g.args(product) {
-		if factor.count *= bracket.count; g.hasInverse(&sum, factor) {
+		if factor.count *= bracket.count; g.at(factor.ref).shared && g.hasInverse(sum, factor) {
 			g.stack = append(g.stack, factor)
 		}
 	}
@@ -33,7 +38,7 @@ func (g *graph) cancelIn(product *node, bracket operand) (ref, bool) {
 	}
 	before, after := product.tasks+g.ownTasks(bracket.ref), int32(0)
 	inner := len(g.stack)
-	for _, term := range g.args(&sum) {
+	for _, term := range g.args(sum) {
 		from := len(g.stack)
 		g.splice(factors, term.ref, 1)
 		g.stack = append(g.stack, moved...)

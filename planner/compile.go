@@ -32,6 +32,7 @@ type compilation struct {
 	closest trial // of the plans that failed the check
 
 	recipe
+	repeats   bool // some literal or value has several users
 	doubts    doubts
 	proposals []proposal
 	chosen    int // how many of them choose has seen
@@ -65,7 +66,9 @@ func (c *compilation) compile(program *ast.Program, opts Options) (*Plan, error)
 	if opts.Target == nil {
 		opts.Target = target.Default()
 	}
-	c.tools = toolsOf(opts.Target)
+	if opts.Target != c.target {
+		c.tools = toolsOf(opts.Target)
+	}
 	c.reset(len(program.Nodes))
 
 	root, err := c.writer.write(program, opts.Precompute)

@@ -26,23 +26,21 @@ type occurrence struct {
 // factorSum returns the sum with its common factors taken out, most frequent
 // first, and the tasks that this saves.
 func (g *graph) factorSum(sum ref, keepDepth bool) (_ ref, saved int32) {
-	n := *g.at(sum)
+	n := g.at(sum)
 	if n.op != terms {
 		return sum, 0
 	}
-	found := g.occurrences(g.args(&n))
+	found := g.occurrences(g.args(n))
 	if len(found) == 0 {
 		return sum, 0
 	}
-	list := slices.Clone(g.args(&n))
+	list := slices.Clone(g.args(n))
 	taken := make([]bool, len(list))
 	load, _ := g.load(g.shapeOf(terms, list))
 	var group []int32
 	changed := false
 	for start, end := 0, 0; start < len(found); start = end {
-		for end < len(found) && found[end].factor == found[start].factor {
-			end++
-		}
+		end = endOfRun(found, start)
 		// First every term that has the factor, then only those that it shortens.
 		var best grouping
 		for _, picky := range [...]bool{false, true} {
@@ -93,44 +91,51 @@ func (g *graph) factorsOf(term ref, room *[1]operand) []operand {
 }
 
 // occurrences lists the factors that several terms have, the most frequent first.
-func (g *graph) occurrences(list []operand) (found []occurrence) {
+func (g *graph) occurrences(list []operand) []occurrence {
 	var room [1]operand
-	// Each slot counts the terms that multiply by its node in the low half, and those that divide in the high.
-	const half = 16
-	each := func(visit func(term int, factor operand, tally *int32, shift int)) {
-		for i, term := range list {
-			if abs(term.count) != 1 {
-				continue
-			}
-			for _, factor := range g.factorsOf(term.ref, &room) {
-				side := sideOf(factors, factor)
-				visit(i, operand{factor.ref, side}, &g.at(factor.ref).slot, int(1-side)*half/2)
+	found := g.found[:0]
+	for i, term := range list {
+		if abs(term.count) != 1 {
+			continue
+		}
+		for _, factor := range g.factorsOf(term.ref, &room) {
+			if g.isShared(factor) {
+				found = append(found, occurrence{factor: operand{factor.ref, sideOf(factors, factor)}, term: int32(i)})
 			}
 		}
 	}
-	const most = 1<<(half-1) - 1
-	repeated := 0
-	each(func(_ int, _ operand, tally *int32, shift int) {
-		count := *tally >> shift & most
-		repeated += int(min(count, 1))
-		if count < most {
-			*tally += 1 << shift
-		}
-	})
-	if repeated > 0 && g.spend(len(list)) {
-		found = make([]occurrence, 0, 2*repeated)
-		each(func(term int, factor operand, tally *int32, shift int) {
-			if count := *tally >> shift & most; count > 1 {
-				found = append(found, occurrence{factor, int32(term), count})
-			}
-		})
+	g.found = found
+	if len(found) < 2 {
+		return nil
 	}
-	each(func(_ int, _ operand, tally *int32, _ int) { *tally = 0 })
-	slices.SortFunc(found, func(a, b occurrence) int {
-		// A common divisor always saves a task, so divisors go first.
+	// A common divisor always saves a task, so divisors go first.
+	byRank := func(a, b occurrence) int {
 		return int(cmp.Or(a.factor.count-b.factor.count, b.rank-a.rank, int32(b.factor.ref-a.factor.ref), a.term-b.term))
-	})
-	return found
+	}
+	slices.SortFunc(found, byRank)
+	repeated := found[:0]
+	for start, end := 0, 0; start < len(found); start = end {
+		end = endOfRun(found, start)
+		for _, o := range found[start:end] {
+			if o.rank = int32(end - start); o.rank > 1 {
+				repeated = append(repeated, o)
+			}
+		}
+	}
+	if len(repeated) == 0 || !g.spend(len(list)) {
+		return nil
+	}
+	slices.SortFunc(repeated, byRank)
+	return slices.Clone(repeated)
+}
+
+// endOfRun returns where the occurrences of the factor at start end.
+func endOfRun(found []occurrence, start int) int {
+	end := start + 1
+	for end < len(found) && found[end].factor == found[start].factor {
+		end++
+	}
+	return end
 }
 
 // shortens reports whether the term needs fewer tasks without the factor.

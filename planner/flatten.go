@@ -12,7 +12,25 @@ import "github.com/calcc-dev/calcc/ast"
 func (c *compilation) flatten(root ref) ref {
 	root, unshared := c.flattenSharing(root, c.keepShared)
 	c.doubts.unshared = c.doubts.unshared || unshared
+	c.repeats = c.markRepeats(root)
 	return root
+}
+
+// markRepeats marks the literals that have several users, and reports whether
+// any node does. Nothing else can cancel or be factored out, so the passes that
+// look for such things look no further.
+func (g *graph) markRepeats(root ref) (found bool) {
+	g.epoch--
+	for _, n := range g.live(root) {
+		found = found || g.nodes[n].uses > 1
+		for _, arg := range g.args(&g.nodes[n]) {
+			if below := g.at(arg.ref); below.op == ast.Number {
+				below.shared = below.uses == g.epoch
+				below.uses, found = g.epoch, found || below.shared
+			}
+		}
+	}
+	return found
 }
 
 func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool) {

@@ -49,7 +49,7 @@ const (
 type node struct {
 	op          ast.Op
 	absorbed    bool // the running pass handles it as a part of its user
-	shared      bool // it has several users, so changing it for one of them saves nothing
+	shared      bool // it has several users; for a literal, as of the last flatten
 	hash        uint32
 	first, size int32 // its operands in graph.operands
 	depth       int32 // the round in which it is ready: exact for a task, an estimate otherwise
@@ -72,15 +72,17 @@ type graph struct {
 	operands []operand
 	table    []id // open addressing by node.hash; 0 is free
 
-	span    ast.Span // given to new nodes
-	repeats bool     // some number or value occurs twice in the source
-	size    int      // of the program
-	steps   int      // what is left for work that could outgrow the input
+	epoch int32    // what markRepeats leaves in the uses of a literal that it has met
+	span  ast.Span // given to new nodes
+	size  int      // of the program
+	steps int      // what is left for work that could outgrow the input
 
 	order  []id      // the result of live
 	listed ref       // the root that it was for
 	stack  []operand // operand lists under construction, innermost last
 	todo   []operand
+	found  []occurrence
+	pairs  []pairing
 	values []float64
 }
 
@@ -88,8 +90,7 @@ func (g *graph) reset(size int) {
 	g.nodes = append(slices.Grow(g.nodes[:0], 2*size), node{}, node{value: 1, image: one})
 	g.operands = slices.Grow(g.operands[:0], 2*size)
 	g.order, g.stack = g.order[:0], g.stack[:0]
-	g.repeats = false
-	g.size, g.listed = size, zero
+	g.size, g.listed, g.epoch = size, zero, 0
 	g.refill()
 	g.resize(4 * size)
 }

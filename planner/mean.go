@@ -10,19 +10,22 @@ func (g *graph) mean(root ref) ref {
 		return root
 	}
 	return g.rewrite(root, func(r ref) ref {
-		product := *g.at(r)
+		product := g.at(r)
 		if product.op != factors || product.size > maxOperands {
 			return r
 		}
-		for _, factor := range g.args(&product) {
+		for _, factor := range g.args(product) {
+			if g.at(factor.ref).op != terms {
+				continue
+			}
 			count := g.meanCount(factor)
 			if count == 0 {
 				continue
 			}
-			for _, divisor := range g.args(&product) {
+			for _, divisor := range g.args(product) {
 				if divisor.count*factor.count < 0 && g.isLiteral(divisor.ref) && g.value(divisor.ref) == float64(count) {
 					base := len(g.stack)
-					g.stack = append(g.stack, g.args(&product)...)
+					g.stack = append(g.stack, g.args(product)...)
 					g.push(factor.ref, -factor.count)
 					g.push(divisor.ref, factor.count)
 					g.push(g.meanOf(factor.ref), factor.count)
@@ -37,7 +40,7 @@ func (g *graph) mean(root ref) ref {
 // meanCount returns the number of terms in a factor that the mean tool could take, or 0.
 func (g *graph) meanCount(factor operand) (count int32) {
 	sum := g.at(factor.ref)
-	if sum.op != terms || abs(factor.count) != 1 || !g.accepts(ast.Mean, g.args(sum)) {
+	if abs(factor.count) != 1 || !g.accepts(ast.Mean, g.args(sum)) {
 		return 0
 	}
 	for _, term := range g.args(sum) {

@@ -30,6 +30,7 @@ func (c *compilation) spread(root ref) ref {
 		urgent = c.at(root).depth / 4
 	}
 	bulk := c.cutRegions(order, urgent)
+	changed := false
 	for _, n := range order {
 		head := &c.nodes[n]
 		c.span = head.span
@@ -49,7 +50,12 @@ func (c *compilation) spread(root ref) ref {
 		plain := c.regionTasks(n)
 		best := slices.MinFunc(s.options, func(a, b option) int { return c.compareOptions(&a, &b, plain+share) })
 		spare -= best.tasks - plain
-		c.setImage(n, s.build(best.whole))
+		if best.tasks == plain && best.asTerm.depth() == head.depth && !changed {
+			c.setImage(n, n.ref())
+		} else {
+			c.setImage(n, s.build(best.whole))
+			changed = true
+		}
 		if n == root.id() && (c.thorough || c.repeats && len(order) <= smallGraph) {
 			// Last, since proposing ends the use counts.
 			image := c.imageOf(root)

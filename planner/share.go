@@ -1,82 +1,95 @@
 package planner
 
-import "github.com/calcc-dev/calcc/ast"
+import (
+	"iter"
+	"slices"
+)
 
 // maxPairing is the longest sum or product in which share looks for pairs.
 const maxPairing = 10
 
-// pairing is two operands that stand together in a sum or product, the older
-// first, so that a-b and b-a, or a/b and b/a, are one pairing.
-type pairing struct {
-	a, b     ref
-	kind     ast.Op
-	opposite bool
-}
+// pairing names two operands that stand together in a sum or product. It is the
+// same for a-b and b-a, and for a/b and b/a.
+type pairing uint64
 
 // share computes once a pair of operands that several sums or products hold.
 //
-//	x*y*a + x*y/b  =>  t*a + t/b, where t = x*y
+//	x*y*a + 1/(x*y*b)  =>  t*a + 1/(t*b), where t = x*y
+//
+// It leaves a pair where it is unless taking it out saves a task, which it does
+// not for literals that a list takes anyway.
 func (c *compilation) share(root ref) ref {
-	g, keepDepth := &c.graph, c.mode != MinimizeTasks
-	users := map[pairing]int{}
-	shared := false
-	for _, n := range g.live(root) {
-		for p := range g.pairings(&g.nodes[n]) {
-			users[p]++
-			shared = shared || users[p] > 1
+	held := c.pairs[:0]
+	for _, n := range c.live(root) {
+		for p := range c.pairings(&c.nodes[n]) {
+			held = append(held, p)
 		}
 	}
-	if !shared {
+	c.pairs = held
+	slices.Sort(held)
+	common := held[:0]
+	for i := 1; i < len(held); i++ {
+		if held[i] == held[i-1] {
+			common = append(common, held[i])
+		}
+	}
+	if len(common) == 0 {
 		return root
 	}
-	return g.rewrite(root, func(r ref) ref {
-		for again := true; again; {
-			again = false
-			n := *g.at(r)
-			for p, count := range g.pairings(&n) {
-				if users[p] < 2 || n.size < 3 {
-					continue
-				}
-				second := count
-				if p.opposite {
-					second = -count
-				}
-				base := len(g.stack)
-				g.stack = append(g.stack, g.args(&n)...)
-				g.push(p.a, -count)
-				g.push(p.b, -second)
-				from := len(g.stack)
-				flip := int32(1)
-				if count < 0 && !p.opposite {
-					flip = -1
-				}
-				g.push(p.a, count*flip)
-				g.push(p.b, second*flip)
-				g.push(g.combine(n.op, from), flip)
-				next := g.combine(n.op, base)
-				if m := g.at(next); m.tasks < n.tasks && (!keepDepth || m.depth <= n.depth) {
-					r, again = next.negIf(r.negative()), true
-					break
-				}
-			}
+	return c.rewrite(root, func(r ref) ref {
+		for before := zero; before != r; {
+			before, r = r, c.takeOutPair(r, common)
 		}
 		return r
 	})
 }
 
-func (g *graph) pairings(n *node) func(yield func(pairing, int32) bool) {
-	return func(yield func(pairing, int32) bool) {
+// takeOutPair makes one operand of the first common pair in r that is worth it.
+func (c *compilation) takeOutPair(r ref, common []pairing) ref {
+	n := c.at(r)
+	for p, pair := range c.pairings(n) {
+		if _, ok := slices.BinarySearch(common, p); !ok || n.size == 2 {
+			continue
+		}
+		side := int32(1) // two divisors stay divisors, as one product
+		if pair[0].count < 0 && pair[1].count < 0 {
+			side = -1
+		}
+		base := len(c.stack)
+		c.stack = append(c.stack, c.args(n)...)
+		c.push(pair[0].ref, -pair[0].count)
+		c.push(pair[1].ref, -pair[1].count)
+		inner := len(c.stack)
+		c.push(pair[0].ref, pair[0].count*side)
+		c.push(pair[1].ref, pair[1].count*side)
+		c.push(c.combine(n.op, inner), side)
+		next := c.combine(n.op, base)
+		if made := c.at(next); made.tasks < n.tasks && (made.depth <= n.depth || c.mode == MinimizeTasks) {
+			return next.negIf(r.negative())
+		}
+	}
+	return r
+}
+
+// pairings yields each pair of n's operands that other nodes use too, with counts of 1 or -1.
+func (g *graph) pairings(n *node) iter.Seq2[pairing, [2]operand] {
+	return func(yield func(pairing, [2]operand) bool) {
 		if n.op != terms && n.op != factors || n.size > maxPairing {
 			return
 		}
 		args := g.args(n)
 		for i, a := range args {
+			if !g.isShared(a) {
+				continue
+			}
 			for _, b := range args[:i] {
-				a := a
-				if b.ref < a.ref {
-					a, b = b, a
+				if !g.isShared(b) {
+					continue
 				}
-				if !yield(pairing{a.ref, b.ref, n.op, a.count*b.count < 0}, a.count/abs(a.count)) {
+				a.count, b.count = a.count/abs(a.count), b.count/abs(b.count)
+				// An operand is never negative here, which leaves the low bit of each half free.
+				p := pairing(min(a.ref, b.ref)|ref(n.op&1))<<32 | pairing(max(a.ref, b.ref).negIf(a.count != b.count))
+				if !yield(p, [2]operand{a, b}) {
 					return
 				}
 			}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"math"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -10,6 +11,7 @@ import (
 // tools is what the target offers, in the terms that the planner asks about.
 type tools struct {
 	target *target.Target
+	offers [math.MaxUint8 + 1]bool // by operation
 	// sumLists and productLists say that one task can join any number of literals.
 	sumLists, productLists bool
 	// wide says that both lists take other tasks' results too.
@@ -17,11 +19,16 @@ type tools struct {
 }
 
 func toolsOf(t *target.Target) tools {
-	sums, products := t.Tool(ast.Sum) != nil, t.Tool(ast.Product) != nil
-	return tools{target: t, sumLists: sums, productLists: products, wide: sums && products && t.ListReferences}
+	found := tools{target: t}
+	for op := range ast.Functions() {
+		found.offers[op] = t.Tool(op) != nil
+	}
+	found.sumLists, found.productLists = found.offers[ast.Sum], found.offers[ast.Product]
+	found.wide = found.sumLists && found.productLists && t.ListReferences
+	return found
 }
 
-func (t *tools) has(op ast.Op) bool { return t.target.Tool(op) != nil }
+func (t *tools) has(op ast.Op) bool { return t.offers[op] }
 
 // lists reports whether one task can join the literals of terms or factors.
 func (t *tools) lists(kind ast.Op) bool {

@@ -36,13 +36,9 @@ func (w *writer) write(program *ast.Program, precompute bool) (ref, error) {
 		source := &program.Nodes[i]
 		w.span = source.Span
 		before := len(w.nodes)
-		r := w.lower(ast.ID(i), source.Op)
-		w.refs = append(w.refs, r)
-		switch added := len(w.nodes) - before; {
-		case added == 1 && w.isLiteral(r):
-			literals++
-		case added != 1 && source.Op != ast.Neg:
-			w.repeats = true
+		w.refs = append(w.refs, w.lower(ast.ID(i), source.Op))
+		if source.Op == ast.Number {
+			literals += len(w.nodes) - before
 		}
 		if len(w.nodes)-literals > maxWrittenTasks {
 			return zero, tooManyTasks(program)
@@ -102,8 +98,10 @@ func (w *writer) lower(source ast.ID, op ast.Op) ref {
 		return w.literal(op.Float64(nil))
 	}
 	r := w.operation(op, sources)
-	if value, ok := w.known[source]; ok && w.precompute && !w.runnable(r) {
-		return w.literal(value.Float64())
+	if w.precompute {
+		if value, ok := w.known[source]; ok && !w.runnable(r) {
+			return w.literal(value.Float64())
+		}
 	}
 	return r
 }
@@ -175,7 +173,6 @@ func (w *writer) power(base ref, exponent int64) ref {
 	if exponent == 0 {
 		return one
 	}
-	w.repeats = true
 	size := uint64(max(exponent, -exponent))
 	result := base
 	for bit := bits.Len64(size) - 2; bit >= 0; bit-- {
