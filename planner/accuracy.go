@@ -2,6 +2,7 @@ package planner
 
 import (
 	"math"
+	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval"
@@ -18,42 +19,62 @@ const (
 	exactWholes = 1 << 53
 )
 
+// flaws are reasons why an agent could not run a task.
+type flaws uint8
+
+const (
+	unfit    flaws = 1 << iota // the target has no tool for it, or takes no such number
+	overflow                   // a number is not finite
+)
+
+func (t *tools) flawsOfValue(value float64) flaws {
+	switch {
+	case !(math.Abs(value) <= math.MaxFloat64):
+		return overflow
+	case t.target.IntegersOnly && !isWhole(value):
+		return unfit
+	default:
+		return 0
+	}
+}
+
 // trial is what came of running a plan as the agent will.
 type trial struct {
-	root    ref
-	cost    Cost
-	value   float64
-	largest float64 // the largest size of any operand or result; +Inf or NaN after an overflow
-	// unfit is the first task that the target does not accept, or zero.
-	unfit ref
+	root  ref
+	cost  Cost
+	value float64
+	flaws flaws
 }
 
-// try runs the tasks under root, and is the one measure of what a plan costs.
+// try sums up the tasks under root, and is the one measure of what a plan costs.
 func (g *graph) try(root ref) trial {
+	last := g.at(root)
+	return trial{root, Cost{Tasks: len(g.live(root)), Rounds: int(last.depth)}, last.value, last.flaws}
+}
+
+// firstWith returns the first task under root that has the flaw, which root must have.
+func (g *graph) firstWith(flaw flaws, root ref) *node {
 	tasks := g.live(root)
-	t := trial{root: root, value: g.value(root), cost: Cost{Tasks: len(tasks), Rounds: int(g.at(root).depth)}}
-	t.largest = math.Abs(t.value)
-	for _, task := range tasks {
-		n := &g.nodes[task]
-		fits := g.accepts(n.op, g.args(n))
-		for _, arg := range g.args(n) {
-			value := g.at(arg.ref).value
-			t.largest = max(t.largest, math.Abs(value))
-			fits = fits && (!g.target.IntegersOnly || isWhole(value))
-		}
-		if !fits && t.unfit == zero {
-			t.unfit = task.ref()
+	return &g.nodes[tasks[slices.IndexFunc(tasks, func(task id) bool { return g.nodes[task].flaws&flaw != 0 })]]
+}
+
+// largestOperand returns the size of the largest number that the tasks under root are given.
+func (g *graph) largestOperand(root ref) (largest float64) {
+	for _, task := range g.live(root) {
+		for _, arg := range g.args(&g.nodes[task]) {
+			largest = max(largest, math.Abs(g.at(arg.ref).value))
 		}
 	}
-	return t
+	return largest
 }
 
-func (t *trial) overflows() bool { return !(t.largest <= math.MaxFloat64) }
+func (t *trial) overflows() bool { return t.flaws&overflow != 0 }
 
 func isWhole(x float64) bool { return x == math.Trunc(x) }
 
 // judge decides which plans are close enough to the true value.
 type judge struct {
+	graph     *graph
 	truth     eval.Truth
 	tolerance float64
 	// exact says that nothing but the true value will do.
@@ -63,7 +84,7 @@ type judge struct {
 }
 
 func (g *graph) newJudge(truth eval.Truth, written *trial, tolerance float64) judge {
-	j := judge{truth: truth, tolerance: tolerance, allowed: math.Inf(1)}
+	j := judge{graph: g, truth: truth, tolerance: tolerance, allowed: math.Inf(1)}
 	if !written.overflows() {
 		j.allowed = max(j.errorOf(written), freeError*math.Abs(truth.Hi))
 	}
@@ -95,12 +116,12 @@ func (j *judge) errorOf(t *trial) float64 { return math.Abs(t.value - j.truth.Hi
 func (j *judge) passes(t *trial) bool {
 	off := j.errorOf(t)
 	switch {
-	case t.unfit != zero || t.overflows() || !(off <= j.allowed) || math.IsInf(j.truth.Hi, 0):
+	case t.flaws != 0 || !(off <= j.allowed) || math.IsInf(j.truth.Hi, 0):
 		return false
 	case j.exact:
 		return off == 0
 	case j.truth.Zero:
-		return off <= min(zeroNoise*t.largest, maxZeroNoise)
+		return off <= min(zeroNoise*j.graph.largestOperand(t.root), maxZeroNoise)
 	default:
 		// Divided, since the product would vanish for a tiny truth and let a 0 pass.
 		return (off+j.truth.Err)/math.Abs(j.truth.Hi) <= j.tolerance
@@ -113,7 +134,7 @@ func (j *judge) closer(a, b *trial) bool {
 	if !b.overflows() {
 		least = j.errorOf(b)
 	}
-	return a.unfit == zero && !a.overflows() && j.errorOf(a) < least
+	return a.flaws == 0 && j.errorOf(a) < least
 }
 
 // rounds reports whether t gives only a neighbour of a whole number too large for float64.

@@ -258,3 +258,10 @@ func (g *graph) rebuild(n id) ref {
 	}
 	return g.task(op, g.pop(base))
 }
+
+// sortByDepth puts the operands that are ready first at the front, and keeps their order otherwise.
+func (g *graph) sortByDepth(args []operand) {
+	if len(args) > 1 {
+		slices.SortStableFunc(args, func(a, b operand) int { return int(g.at(a.ref).depth - g.at(b.ref).depth) })
+	}
+}

@@ -76,8 +76,8 @@ func (c *compilation) compile(program *ast.Program, opts Options) (*Plan, error)
 		return nil, err
 	}
 	written := c.try(root)
-	if written.unfit != zero {
-		return nil, c.unfitError(program, written.unfit)
+	if written.flaws&unfit != 0 {
+		return nil, c.unfitError(program, c.firstWith(unfit, root))
 	}
 	c.begin(opts.Mode, &written, c.newJudge(truth, &written, cmp.Or(opts.Tolerance, DefaultTolerance)))
 	if opts.Mode != AsWritten && (written.cost.Tasks > 1 || c.best.root == zero) {

@@ -46,6 +46,8 @@ func TestHornerOfDegree64(t *testing.T) {
 	for range 64 {
 		text = "(" + text + " * x + " + decimal(r) + ")"
 	}
+	// With a literal x every term is one list, so even the default has the tasks for it.
+	assert.LessOrEqual(t, cost(t, "x = 0.93; "+text, planner.Options{}).Rounds, 8)
 	for _, name := range []string{"edenlayer", "pi", "calcc"} {
 		for _, x := range []string{"0.93", "0.9 + 0.03"} {
 			opts := planner.Options{Target: builtin(t, name), Mode: planner.MinimizeRounds}

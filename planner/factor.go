@@ -2,6 +2,7 @@ package planner
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -15,6 +16,9 @@ func (c *compilation) factor(root ref) ref {
 		return factored
 	})
 }
+
+// maxFactors is the longest product that is searched for a common factor.
+const maxFactors = 12
 
 // occurrence says that a term has a factor, on the side of its count.
 type occurrence struct {
@@ -39,14 +43,13 @@ func (g *graph) factorSum(sum ref, keepDepth bool) (_ ref, saved int32) {
 	load, _ := g.load(g.shapeOf(terms, list))
 	var group []int32
 	changed := false
-	for start, end := 0, 0; start < len(found); start = end {
-		end = endOfRun(found, start)
+	for run := range runs(found) {
 		// First every term that has the factor, then only those that it shortens.
 		var best grouping
 		for _, picky := range [...]bool{false, true} {
 			before := len(group)
 			group = group[:0]
-			for _, o := range found[start:end] {
+			for _, o := range run {
 				if !taken[o.term] && (!picky || g.shortens(list[o.term].ref, o.factor)) {
 					group = append(group, o.term)
 				}
@@ -81,9 +84,9 @@ func (g *graph) factorSum(sum ref, keepDepth bool) (_ ref, saved int32) {
 	return g.combine(terms, base).negIf(sum.negative()), saved
 }
 
-// factorsOf returns a term's factors; a term that is no product is its own.
+// factorsOf returns a term's factors; a term that is no product, or a very long one, is its own.
 func (g *graph) factorsOf(term ref, room *[1]operand) []operand {
-	if n := g.at(term); n.op == factors {
+	if n := g.at(term); n.op == factors && n.size <= maxFactors {
 		return g.args(n)
 	}
 	room[0] = operand{term, 1}
@@ -114,10 +117,9 @@ func (g *graph) occurrences(list []operand) []occurrence {
 	}
 	slices.SortFunc(found, byRank)
 	repeated := found[:0]
-	for start, end := 0, 0; start < len(found); start = end {
-		end = endOfRun(found, start)
-		for _, o := range found[start:end] {
-			if o.rank = int32(end - start); o.rank > 1 {
+	for run := range runs(found) {
+		for _, o := range run {
+			if o.rank = int32(len(run)); o.rank > 1 {
 				repeated = append(repeated, o)
 			}
 		}
@@ -129,13 +131,20 @@ func (g *graph) occurrences(list []operand) []occurrence {
 	return slices.Clone(repeated)
 }
 
-// endOfRun returns where the occurrences of the factor at start end.
-func endOfRun(found []occurrence, start int) int {
-	end := start + 1
-	for end < len(found) && found[end].factor == found[start].factor {
-		end++
+// runs yields the occurrences of each factor in turn.
+func runs(found []occurrence) iter.Seq[[]occurrence] {
+	return func(yield func([]occurrence) bool) {
+		for len(found) > 0 {
+			end := 1
+			for end < len(found) && found[end].factor == found[0].factor {
+				end++
+			}
+			if !yield(found[:end]) {
+				return
+			}
+			found = found[end:]
+		}
 	}
-	return end
 }
 
 // shortens reports whether the term needs fewer tasks without the factor.

@@ -1,6 +1,10 @@
 package planner
 
-import "github.com/calcc-dev/calcc/ast"
+import (
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+)
 
 // flatten forgets the grouping of sums and products, and cancels what meets
 // its opposite.
@@ -50,15 +54,17 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool
 			continue
 		}
 		g.span = g.nodes[n].span
-		var image ref
-		base := len(g.stack)
-		if kind := kindOf(g.nodes[n].op); kind == terms || kind == factors {
-			copied = g.gather(kind, n, keepShared) || copied
-			image = g.combine(kind, base)
-		} else if power, ok := g.wholePower(n); ok {
-			g.splice(factors, g.imageOf(power.ref), power.count)
+		image, base := n.ref(), len(g.stack)
+		switch op := g.nodes[n].op; {
+		case op == factors && g.allLiteral(g.args(&g.nodes[n])): // flat already, and maybe long
+		case kindOf(op) == terms || kindOf(op) == factors:
+			copied = g.gather(kindOf(op), n, keepShared) || copied
+			image = g.combine(kindOf(op), base)
+		case g.isSmallPower(n):
+			args := g.args(&g.nodes[n])
+			g.splice(factors, g.imageOf(args[0].ref), int32(g.value(args[1].ref)))
 			image = g.combine(factors, base)
-		} else {
+		default:
 			image = g.rebuild(n)
 		}
 		g.setImage(n, image)
@@ -68,7 +74,8 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool
 
 // gather pushes the operands of n and of all that it absorbs, from left to right.
 func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
-	todo := append(g.todo[:0], operand{n.ref(), 1})
+	todo := g.todo[:0]
+	todo = append(todo, operand{n.ref(), 1})
 	for len(todo) > 0 {
 		next := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -76,9 +83,8 @@ func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
 		case old.op == ast.Number:
 			g.stack = append(g.stack, next)
 		case old.absorbed || next.ref == n.ref():
-			args := g.args(old)
-			for i := len(args) - 1; i >= 0; i-- {
-				todo = append(todo, operand{args[i].ref, args[i].count * next.count})
+			for _, arg := range slices.Backward(g.args(old)) {
+				todo = append(todo, operand{arg.ref, arg.count * next.count})
 			}
 		case old.uses == 1 || g.freeToCopy(kind, image):
 			g.splice(kind, image, next.count)
@@ -100,15 +106,12 @@ func (g *graph) freeToCopy(kind ast.Op, r ref) bool {
 	return n.op == kind && kind == factors && n.size == 1
 }
 
-// wholePower reads a call of the power tool as a factor with a small count.
-func (g *graph) wholePower(n id) (operand, bool) {
+// isSmallPower reports whether n calls the power tool for what a short list could do.
+func (g *graph) isSmallPower(n id) bool {
 	if g.nodes[n].op != ast.Pow || !g.wide {
-		return operand{}, false
+		return false
 	}
-	args := g.args(&g.nodes[n])
-	exponent := g.value(args[1].ref)
-	if !g.isLiteral(args[1].ref) || exponent < 0 || exponent > shortList || !isWhole(exponent) {
-		return operand{}, false
-	}
-	return operand{args[0].ref, int32(exponent)}, true
+	exponent := g.args(&g.nodes[n])[1].ref
+	size := g.value(exponent)
+	return g.isLiteral(exponent) && 0 <= size && size <= shortList && isWhole(size)
 }

@@ -37,7 +37,7 @@ func (s *spreader) consider(f frontier, num, den formRef) {
 			kept++
 		}
 	}
-	s.options = append(options[:kept], option{})
+	s.options = append(s.options[:kept], option{})
 	o := &s.options[kept]
 	o.num, o.den, o.whole, o.tasks, o.asTerm, o.asFactor, o.apart = num, den, r, tasks, asTerm, asFactor, apart
 }

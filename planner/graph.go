@@ -48,8 +48,9 @@ const (
 
 type node struct {
 	op          ast.Op
-	absorbed    bool // the running pass handles it as a part of its user
-	shared      bool // it has several users; for a literal, as of the last flatten
+	absorbed    bool  // the running pass handles it as a part of its user
+	shared      bool  // it has several users; for a literal, as of the last flatten
+	flaws       flaws // of a literal or a task, with those of all that it needs
 	hash        uint32
 	first, size int32 // its operands in graph.operands
 	depth       int32 // the round in which it is ready: exact for a task, an estimate otherwise
@@ -131,11 +132,14 @@ func (g *graph) literal(value float64) ref {
 	case 1:
 		return one.negIf(value < 0)
 	}
-	hash := mix(math.Float64bits(size))
+	bits := math.Float64bits(size)
+	hash := mix(bits ^ bits>>32)
 	at := g.probe(hash, func(n *node) bool { return n.op == ast.Number && n.value == size })
 	found := g.table[at]
 	if found == 0 {
-		found = g.insert(at, node{hash: hash, value: size, image: id(len(g.nodes)).ref()})
+		found = g.insert(at, ast.Number, hash)
+		n := &g.nodes[found]
+		n.value, n.image, n.flaws = size, found.ref(), g.flawsOfValue(size)
 	}
 	return found.ref().negIf(value < 0)
 }
@@ -151,9 +155,11 @@ func (g *graph) intern(op ast.Op, args []operand) (ref, bool) {
 	if found := g.table[at]; found != 0 {
 		return found.ref(), false
 	}
-	n := node{op: op, hash: hash, first: int32(len(g.operands)), size: int32(len(args)), span: g.span}
+	added := g.insert(at, op, hash)
+	n := &g.nodes[added]
+	n.first, n.size, n.span = int32(len(g.operands)), int32(len(args)), g.span
 	g.operands = append(g.operands, args...)
-	return g.insert(at, n).ref(), true
+	return added.ref(), true
 }
 
 func (g *graph) equal(op ast.Op, a, b []operand) bool {
@@ -178,8 +184,8 @@ func (g *graph) equal(op ast.Op, a, b []operand) bool {
 
 func mix(x uint64) uint32 {
 	const golden = 0x9e3779b97f4a7c15
-	x = (x ^ x>>32) * golden
-	return uint32((x ^ x>>29) * golden >> 32)
+	x *= golden
+	return uint32((x ^ x>>32) * golden >> 32)
 }
 
 // probe returns the place in the table that holds a match, or else is free for one.
@@ -192,10 +198,11 @@ func (g *graph) probe(hash uint32, matches func(*node) bool) uint32 {
 	}
 }
 
-func (g *graph) insert(at uint32, n node) id {
+func (g *graph) insert(at uint32, op ast.Op, hash uint32) id {
 	added := id(len(g.nodes))
 	g.table[at] = added
-	g.nodes = append(g.nodes, n)
+	g.nodes = append(g.nodes, node{})
+	g.nodes[added].op, g.nodes[added].hash = op, hash
 	if 2*len(g.nodes) > len(g.table) {
 		g.resize(2 * len(g.table))
 	}
@@ -226,21 +233,21 @@ func (g *graph) live(root ref) []id {
 		nodes[n].uses = 0
 	}
 	order = order[:0]
-	pending := 0
-	use := func(r ref) {
-		if n := &nodes[r.id()]; n.op != ast.Number {
-			if n.uses++; n.uses == 1 {
-				pending++
+	if !g.isLiteral(root) {
+		nodes[root.id()].uses = 1
+		for n, pending := root.id(), 1; pending > 0; n-- {
+			user := &nodes[n]
+			if user.uses <= 0 {
+				continue
 			}
-		}
-	}
-	use(root)
-	for n := root.id(); pending > 0; n-- {
-		if nodes[n].uses > 0 {
 			pending--
 			order = append(order, n)
-			for _, arg := range g.args(&nodes[n]) {
-				use(arg.ref)
+			for _, arg := range g.args(user) {
+				if below := &nodes[arg.ref.id()]; below.op != ast.Number {
+					if below.uses++; below.uses == 1 {
+						pending++
+					}
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -85,8 +86,8 @@ var powerTree = sync.OnceValue(func() []int32 {
 		for k := queue[i]; k > 0; k = parents[k] {
 			path = append(path, k)
 		}
-		for j := len(path) - 1; j >= 0; j-- {
-			if child := queue[i] + path[j]; child <= maxChainExponent && parents[child] == 0 {
+		for _, ancestor := range slices.Backward(path) {
+			if child := queue[i] + ancestor; child <= maxChainExponent && parents[child] == 0 {
 				parents[child] = queue[i]
 				queue = append(queue, child)
 			}

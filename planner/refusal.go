@@ -10,8 +10,7 @@ import (
 )
 
 // unfitError explains why the target does not accept a task of the plan as written.
-func (g *graph) unfitError(program *ast.Program, task ref) error {
-	n := g.at(task)
+func (g *graph) unfitError(program *ast.Program, n *node) error {
 	err := &ast.Error{
 		Code: ast.CodeMissingTool, Source: program.Source, Span: n.span,
 		Message: fmt.Sprintf("target %s has no %s tool", g.target.Name, n.op),
@@ -41,7 +40,7 @@ func (c *compilation) inaccurateError(program *ast.Program) error {
 	}
 	if c.closest.overflows() {
 		refusal.Message = fmt.Sprintf("the plan would overflow float64; the true value is %s", abridge(truth.String()))
-		refusal.Span = c.firstOverflow(c.closest.root)
+		refusal.Span = c.firstWith(overflow, c.closest.root).span
 		refusal.Hint = "agents calculate in float64, which ends near 1.8e308; `calcc eval` gives the true value"
 		return refusal
 	}
@@ -55,16 +54,6 @@ func (c *compilation) inaccurateError(program *ast.Program) error {
 		refusal.Hint += ", and --tolerance accepts a larger error"
 	}
 	return refusal
-}
-
-// firstOverflow returns the source of the first task under root that is not finite.
-func (g *graph) firstOverflow(root ref) ast.Span {
-	for _, task := range g.live(root) {
-		if n := &g.nodes[task]; !(math.Abs(n.value) <= math.MaxFloat64) {
-			return n.span
-		}
-	}
-	return g.at(root).span
 }
 
 // abridge keeps a number of a million digits from filling the message.

@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	// maxRegion is about how many operands spread looks at together. It bounds
-	// the length of the lists that spread makes, and so keeps the work linear.
-	maxRegion = 128
+	// usualRegion is the size of a region unless the recipe is thorough.
+	usualRegion = 128
 	// maxOperands is the widest sum or product that spread takes apart.
 	maxOperands = 32
 	// smallGraph is the number of nodes up to which spread looks at every one.
@@ -21,6 +20,9 @@ const (
 func (c *compilation) spread(root ref) ref {
 	s := &c.spreader
 	s.effort = c.effort()
+	if c.at(root).depth <= 2 && !c.repeats {
+		return root // two lists and a task to join them
+	}
 	spare := int32(c.limit.Tasks - c.estimate(root).Tasks)
 	order := c.live(root)
 	// In a large graph most nodes are ready long before they are needed.
@@ -29,7 +31,7 @@ func (c *compilation) spread(root ref) ref {
 		c.findSlack(root)
 		urgent = c.at(root).depth / 4
 	}
-	bulk := c.cutRegions(order, urgent)
+	bulk := c.cutRegions(order, s.region, urgent)
 	changed := false
 	for _, n := range order {
 		head := &c.nodes[n]
@@ -85,7 +87,7 @@ func (g *graph) divisible(n *node) bool {
 
 // cutRegions marks each node that belongs to its user's region, and returns the
 // number of operands in all regions. A node with more slack than urgent is in none.
-func (g *graph) cutRegions(order []id, urgent int32) (total int32) {
+func (g *graph) cutRegions(order []id, size, urgent int32) (total int32) {
 	for _, n := range order {
 		user := &g.nodes[n]
 		user.absorbed, user.bulk, user.image = false, 0, n.ref()
@@ -96,7 +98,7 @@ func (g *graph) cutRegions(order []id, urgent int32) (total int32) {
 		total += user.size
 		for _, arg := range g.args(user) {
 			below := g.at(arg.ref)
-			if below.uses == 1 && abs(arg.count) == 1 && 0 < below.bulk && below.bulk <= maxRegion {
+			if below.uses == 1 && abs(arg.count) == 1 && 0 < below.bulk && below.bulk <= size {
 				below.absorbed = true
 				user.bulk += below.bulk
 			}
@@ -108,7 +110,7 @@ func (g *graph) cutRegions(order []id, urgent int32) (total int32) {
 // privateTasks stands for the tasks in a region below, so that no option uses
 // its value twice for nothing: that would cut the chain that shorten needs.
 func (n *node) privateTasks() int32 {
-	if n.uses == 1 && n.bulk > maxRegion {
+	if n.uses == 1 {
 		return n.bulk
 	}
 	return 0

@@ -166,12 +166,11 @@ func (s *scheduler) balance(kind ast.Op) operand {
 	if len(ready) == 2 {
 		return s.joinTwo(kind, ready[0], ready[1])
 	}
-	slices.SortStableFunc(ready, func(a, b operand) int {
-		if order := cmp.Compare(s.at(a.ref).depth, s.at(b.ref).depth); order != 0 || s.inOrder {
-			return order
-		}
-		return cmp.Compare(b.count, a.count) // multiplying before dividing keeps whole numbers exact
-	})
+	if kind == factors && !s.inOrder {
+		// Multiplying before dividing keeps whole numbers exact.
+		slices.SortStableFunc(ready, func(a, b operand) int { return cmp.Compare(b.count, a.count) })
+	}
+	s.sortByDepth(ready)
 	next := 0
 	earliest := func() (first operand) {
 		if next == len(joined) || len(ready) > 0 && s.at(ready[0].ref).depth <= s.at(joined[next].ref).depth {

@@ -40,7 +40,7 @@ type recipe struct {
 	stretch    int  // shorten: the most steps that are regrouped together; 0 is all
 }
 
-type doubts struct{ unshared, deepened bool }
+type doubts struct{ unshared, deepened, regrouped bool }
 
 // search proposes versions of the plan as written, and keeps the best that passes the check.
 func (c *compilation) search(written ref) {
@@ -56,25 +56,20 @@ func (c *compilation) search(written ref) {
 	if c.doubts.unshared {
 		c.follow(usualPasses, recipe{thorough: first.thorough, keepShared: true}, written)
 	}
-	deep := c.mode != MinimizeTasks && c.at(written).depth >= 2*minChain
-	if deep && first.thorough {
+	if first.thorough && c.at(written).depth >= 2*minChain {
 		c.follow(chainPasses, first, written)
 	}
-	if lost := c.choose(); !lost {
-		return
-	}
-	// The best plan failed the check. Others round differently, and shorter
-	// stretches keep the numbers in a regrouped chain from overflowing.
-	if !first.thorough && len(c.order) <= maxRegion {
+	lost := c.choose()
+	// A small plan that is still deep, or was lost to the check, is worth a closer look.
+	if best := c.proposals[0].estimate; !first.thorough && best.Tasks <= 2*usualRegion && (lost || isDeep(best)) {
 		c.follow(usualPasses, recipe{thorough: true, keepDepth: true}, written)
-		c.choose()
+		lost = c.choose() || lost
 	}
-	for stretch := 512; deep && stretch >= minChain; stretch /= 4 {
+	// Shorter stretches of a chain round differently, and less.
+	for stretch := 512; lost && c.doubts.regrouped && stretch >= minChain; stretch /= 4 {
 		if int(c.at(written).depth) > stretch {
 			c.follow(usualPasses, recipe{thorough: first.thorough, stretch: stretch}, written)
-			if lost := c.choose(); !lost {
-				return
-			}
+			lost = c.choose()
 		}
 	}
 }

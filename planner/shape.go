@@ -50,8 +50,10 @@ func (t *tools) join(a, b shape) shape {
 	if !t.wide {
 		w = a.weight.plus(b.weight)
 	}
-	return shape{w, a.tasks + b.tasks, a.sides | b.sides | a.sides&b.sides&(listsOne|listsOne<<below)<<1}
+	return shape{w, a.tasks + b.tasks, a.sides.join(b.sides)}
 }
+
+func (a sides) join(b sides) sides { return a | b | a&b&(listsOne|listsOne<<below)<<1 }
 
 // load returns the whole weight of s, and the tasks that compute it.
 func (t *tools) load(s shape) (weight, int32) {
@@ -79,8 +81,13 @@ func (t *tools) close(s shape) (depth, tasks int32) {
 // shapeOf returns the shape of terms or factors whose operands are paid for.
 func (g *graph) shapeOf(kind ast.Op, args []operand) shape {
 	var total shape
+	lists := g.lists(kind)
 	for _, arg := range args {
-		total = g.join(total, g.shapeOfOperand(kind, arg))
+		if lists && abs(arg.count) == 1 && g.isLiteral(arg.ref) { // most operands, so spelled out
+			total.sides = total.sides.join(literalShape.sides << (below * (1 - sideOf(kind, arg)) / 2))
+		} else {
+			total = g.join(total, g.shapeOfOperand(kind, arg))
+		}
 	}
 	return total
 }

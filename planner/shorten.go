@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -15,10 +16,13 @@ import (
 //
 // That costs tasks, so when few are spare only a part of each chain is regrouped.
 func (c *compilation) shorten(root ref) ref {
-	if c.mode == MinimizeTasks || c.at(root).depth < 2*minChain && !c.thorough {
+	if c.mode == MinimizeTasks || c.at(root).depth <= minChain {
 		return root
 	}
 	before := c.estimate(root)
+	if !c.thorough && !isDeep(before) {
+		return root
+	}
 	spare := float64(c.limit.Tasks - before.Tasks)
 	part := 1.0
 	for try := 0; try < 3 && spare > 0; try++ {
@@ -28,12 +32,16 @@ func (c *compilation) shorten(root ref) ref {
 			break
 		}
 		if after.Tasks <= c.limit.Tasks {
+			c.doubts.regrouped = c.doubts.regrouped || next != root
 			return next
 		}
 		part *= 0.95 * spare / float64(after.Tasks-before.Tasks)
 	}
 	return root
 }
+
+// isDeep reports whether a plan has more rounds than regrouping would leave.
+func isDeep(cost Cost) bool { return cost.Rounds > 3*bits.Len(uint(cost.Tasks))/2+2 }
 
 // minChain is the fewest steps that are worth regrouping.
 const minChain = 6
@@ -195,7 +203,7 @@ func (g *graph) dot(a, b, c, d ref) ref {
 		}
 		from := len(g.stack)
 		for _, factor := range pair {
-			if g.productLists && g.at(factor).size <= maxRegion && g.isMonomial(factor) {
+			if g.productLists && g.at(factor).size <= usualRegion && g.isMonomial(factor) {
 				g.splice(factors, factor, 1)
 			} else {
 				g.push(factor, 1)

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -23,6 +22,7 @@ type spreader struct {
 
 // effort bounds the search, and says what it is for.
 type effort struct {
+	region     int32 // about how many operands are looked at together, which bounds the lists that are made
 	width      int   // options kept for each value
 	maxTerms   uint8 // the widest sum that is multiplied out
 	roundPrice int32 // how many tasks a round is worth
@@ -32,11 +32,11 @@ type effort struct {
 func (c *compilation) effort() effort {
 	switch {
 	case c.thorough:
-		return effort{width: 8, maxTerms: 64, roundPrice: 30, thorough: true}
+		return effort{region: 4 * usualRegion, width: 8, maxTerms: 128, roundPrice: 30, thorough: true}
 	case c.mode == MinimizeTasks:
-		return effort{width: 4, maxTerms: 16}
+		return effort{region: usualRegion, width: 4, maxTerms: 16}
 	default:
-		return effort{width: 4, maxTerms: 16, roundPrice: 6}
+		return effort{region: usualRegion, width: 4, maxTerms: 16, roundPrice: 6}
 	}
 }
 
@@ -45,19 +45,30 @@ func (s *spreader) explore(r ref) {
 	here := frontier{len(s.options)}
 	n := s.at(r)
 	kind, args := n.op, s.args(n)
-	above, someAbove := s.literalsOf(r.id(), 1)
-	if below, someBelow := s.literalsOf(r.id(), -1); someAbove || someBelow {
-		s.consider(here, above, below)
-	}
-	base := len(s.todo)
+	base, first := len(s.todo), len(s.stack)
+	divisors := 0
 	for _, arg := range args {
-		if !s.isLiteral(arg.ref) {
+		switch {
+		case !s.isLiteral(arg.ref):
 			s.todo = append(s.todo, arg)
+		case sideOf(kind, arg) > 0:
+			s.stack = append(s.stack, arg)
+		default:
+			divisors++
 		}
+	}
+	if len(s.stack) > first || divisors > 0 {
+		above := s.listOf(r.id(), 1, s.pop(first))
+		for i := 0; len(s.stack) < first+divisors; i++ {
+			if s.isLiteral(args[i].ref) && args[i].count < 0 {
+				s.push(args[i].ref, -args[i].count)
+			}
+		}
+		s.consider(here, above, s.listOf(r.id(), -1, s.pop(first)))
 	}
 	// The latest operand comes last, to meet all the others as one.
 	computed := s.todo[base:]
-	slices.SortStableFunc(computed, func(a, b operand) int { return cmp.Compare(s.at(a.ref).depth, s.at(b.ref).depth) })
+	s.sortByDepth(computed)
 	for _, arg := range computed {
 		next := frontier{len(s.options)}
 		s.exploreOperand(kind, arg)
@@ -85,33 +96,26 @@ func (s *spreader) explore(r ref) {
 	s.todo = s.todo[:base]
 }
 
-// literalsOf sketches the literals on one side of node n.
-func (s *spreader) literalsOf(n id, side int32) (_ formRef, some bool) {
-	kind := s.nodes[n].op
-	var total shape
-	var last operand
-	count := int32(0)
-	for _, arg := range s.args(&s.nodes[n]) {
-		if s.isLiteral(arg.ref) && sideOf(kind, arg) == side {
-			last = operand{arg.ref, arg.count * side}
-			total = s.join(total, s.shapeOfOperand(kind, last))
-			count += abs(arg.count)
-		}
+// listOf sketches the literals on one side of node n.
+func (s *spreader) listOf(n id, side int32, list []operand) formRef {
+	switch {
+	case len(list) == 0:
+		return unit
+	case len(list) == 1 && abs(list[0].count) == 1:
+		return s.leaf(list[0].ref.negIf(list[0].count < 0))
 	}
-	switch count {
-	case 0:
-		return unit, false
-	case 1:
-		return s.leaf(last.ref.negIf(last.count < 0)), true
+	kind, count := s.nodes[n].op, 0
+	for _, arg := range list {
+		count += int(abs(arg.count))
 	}
 	m := notTerms
 	if kind == terms {
 		m = notFactors
 	}
-	if count > maxRegion {
+	if count > usualRegion {
 		m = computed // too long to copy
 	}
-	return s.draw(literals, kind, total, formRef(n), formRef(side), m), true
+	return s.draw(literals, kind, s.shapeOf(kind, list), formRef(n), formRef(side), m)
 }
 
 // exploreOperand pushes the frontier of an operand, negated or inverted as its count says.

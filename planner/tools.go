@@ -10,8 +10,8 @@ import (
 
 // tools is what the target offers, in the terms that the planner asks about.
 type tools struct {
-	target *target.Target
-	offers [math.MaxUint8 + 1]bool // by operation
+	target               *target.Target
+	offers, literalsOnly [math.MaxUint8 + 1]bool // by operation
 	// sumLists and productLists say that one task can join any number of literals.
 	sumLists, productLists bool
 	// wide says that both lists take other tasks' results too.
@@ -22,6 +22,7 @@ func toolsOf(t *target.Target) tools {
 	found := tools{target: t}
 	for op := range ast.Functions() {
 		found.offers[op] = t.Tool(op) != nil
+		found.literalsOnly[op] = op.Arity() == ast.Variadic && !t.ListReferences
 	}
 	found.sumLists, found.productLists = found.offers[ast.Sum], found.offers[ast.Product]
 	found.wide = found.sumLists && found.productLists && t.ListReferences
@@ -40,7 +41,7 @@ func (t *tools) lists(kind ast.Op) bool {
 
 // accepts reports whether the target has a tool for op that takes these operands.
 func (g *graph) accepts(op ast.Op, args []operand) bool {
-	return g.has(op) && (op.Arity() != ast.Variadic || g.target.ListReferences || g.allLiteral(args))
+	return g.has(op) && (!g.literalsOnly[op] || g.allLiteral(args))
 }
 
 func (g *graph) allLiteral(args []operand) bool {
@@ -52,13 +53,18 @@ func (g *graph) allLiteral(args []operand) bool {
 func (g *graph) task(op ast.Op, args []operand) ref {
 	r, fresh := g.intern(op, args)
 	if fresh {
-		depth, values := int32(0), g.values[:0]
+		depth, found, values := int32(0), flaws(0), g.values[:0]
 		for _, arg := range args {
-			depth = max(depth, g.at(arg.ref).depth)
+			below := g.at(arg.ref)
+			depth, found = max(depth, below.depth), found|below.flaws
 			values = append(values, g.value(arg.ref))
+		}
+		if !g.accepts(op, args) {
+			found |= unfit
 		}
 		n := g.at(r)
 		n.depth, n.value, g.values = depth+1, op.Float64(values), values
+		n.flaws = found | g.flawsOfValue(n.value)
 	}
 	return r
 }
