@@ -36,7 +36,9 @@ func (s *scheduler) schedule(root ref, how style) ref {
 		var image ref
 		switch args := s.args(&s.nodes[n]); s.nodes[n].op {
 		case terms:
-			image = s.sum(args)
+			// The source's first term is seldom negative, so this restores its signs.
+			flip := args[0].count < 0
+			image = s.sum(args, flip).negIf(flip)
 		case factors:
 			image = s.product(args)
 		default:
@@ -47,10 +49,10 @@ func (s *scheduler) schedule(root ref, how style) ref {
 	return s.answer(s.settle(s.imageOf(root)))
 }
 
-func (s *scheduler) sum(args []operand) ref {
+func (s *scheduler) sum(args []operand, flip bool) ref {
 	s.ready, s.above = s.ready[:0], s.above[:0]
 	for _, arg := range args {
-		term := operand{s.imageOf(arg.ref).negIf(arg.count < 0), 1}
+		term := operand{s.imageOf(arg.ref).negIf(arg.count < 0 != flip), 1}
 		queue := &s.ready
 		if s.sumLists && s.isLiteral(term.ref) {
 			queue = &s.above
