@@ -28,7 +28,7 @@ func (l *layout) arrows(from *cell) (chain, plain path) {
 		var lane *cell
 		for _, to := range from.down {
 			switch {
-			case to.isLane():
+			case to.isLane:
 				lane = to
 			case isChainLink(from.node, to.node):
 				chain = l.arrow(chain.add('M', x, y), round, from, to)

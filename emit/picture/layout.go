@@ -1,6 +1,9 @@
 package picture
 
-import "math"
+import (
+	"iter"
+	"math"
+)
 
 // Sizes, in pixels.
 const (
@@ -76,38 +79,47 @@ type stack struct {
 // fold splits a row into the shallowest stacks that fit foldWidth, or failing
 // that into the narrowest.
 func fold(row []*cell) []stack {
-	var best []stack
-	narrowest := math.MaxInt
+	best, narrowest := 0, math.MaxInt
 	for tiers := 1; tiers <= maxTiers && narrowest > foldWidth; tiers++ {
-		// A tier must earn its height.
-		if stacks, width := split(row, tiers); width < narrowest-minBoxWidth {
-			best, narrowest = stacks, width
+		width := 0
+		for s := range split(row, tiers) {
+			width += s.width
+		}
+		if width < narrowest-minBoxWidth { // a tier must earn its height
+			best, narrowest = tiers, width
 		}
 	}
-	for _, s := range best {
+	stacks := make([]stack, 0, len(row))
+	for s := range split(row, best) {
 		s.cascade()
+		stacks = append(stacks, s)
 	}
-	return best
+	return stacks
 }
 
-func split(row []*cell, tiers int) (stacks []stack, width int) {
-	for len(row) > 0 {
-		s := stack{cells: row[:1], width: 2 * laneMargin}
-		if !row[0].isLane() {
+// split yields the row's lanes one by one, and its boxes up to tiers at a time.
+func split(row []*cell, tiers int) iter.Seq[stack] {
+	return func(yield func(stack) bool) {
+		for rest := row; len(rest) > 0; {
 			n, widest := 0, 0
-			for ; n < min(tiers, len(row)) && !row[n].isLane(); n++ {
-				widest = max(widest, row[n].node.width())
+			for ; n < min(tiers, len(rest)) && !rest[n].isLane; n++ {
+				widest = max(widest, rest[n].box.width)
 			}
-			s = stack{cells: row[:n], width: widest + (n-1)*tierShift + 2*boxMargin}
+			s := stack{cells: rest[:1], width: 2 * laneMargin}
+			if n > 0 {
+				s = stack{cells: rest[:n], width: widest + (n-1)*tierShift + 2*boxMargin}
+			}
+			if !yield(s) {
+				return
+			}
+			rest = rest[len(s.cells):]
 		}
-		stacks, width, row = append(stacks, s), width+s.width, row[len(s.cells):]
 	}
-	return stacks, width
 }
 
 // cascade places the cells as if the stack were at 0, 0.
 func (s stack) cascade() {
-	if c := s.cells[0]; c.isLane() {
+	if c := s.cells[0]; c.isLane {
 		c.box.x, c.in, c.out = laneMargin, laneMargin, laneMargin
 		return
 	}
@@ -133,7 +145,7 @@ func placeUnderParents(stacks []stack) {
 		first       int
 		sum, weight float64
 	}
-	var runs []run
+	runs := make([]run, 0, len(stacks))
 	packed := 0
 	for i := range stacks {
 		s := &stacks[i]
@@ -170,7 +182,7 @@ func (s stack) wish() (x, weight int) {
 			x, arrows = x+parent.out-c.in, arrows+1
 		}
 	}
-	if s.cells[0].isLane() {
+	if s.cells[0].isLane {
 		return x, 1000
 	}
 	return x / max(arrows, 1), 1

@@ -13,6 +13,7 @@ const maxSweeps = 12
 // rounds, and so can stay in the gutter between them (Sugiyama et al., 1981).
 type cell struct {
 	node     *node
+	isLane   bool
 	up, down []*cell
 	rank     int     // its position in its row, from the left
 	pull     float64 // the mean rank of its neighbours on one side
@@ -20,8 +21,6 @@ type cell struct {
 	box     rectangle // a lane's is a point at the top of its round
 	in, out int       // where arrows enter and leave, from the picture's left
 }
-
-func (c *cell) isLane() bool { return len(c.up) == 1 && c.up[0].node == c.node }
 
 // rows holds the cells of each round, from left to right.
 type rows [][]*cell
@@ -64,12 +63,12 @@ func connect(d *diagram) *cell {
 	}
 	trunks := make([][]*cell, len(d.nodes)) // each node's box, then its lanes
 	for i := range d.nodes {
-		child := &cell{node: &d.nodes[i], rank: unranked}
+		child := &cell{node: &d.nodes[i], rank: unranked, box: rectangle{width: d.nodes[i].width()}}
 		trunks[i] = []*cell{child}
 		for _, p := range child.node.parents {
 			lanes := child.node.round - d.nodes[p].round - 1
 			for n := len(trunks[p]); n <= lanes; n++ {
-				trunks[p] = append(trunks[p], link(trunks[p][n-1], &cell{node: &d.nodes[p], rank: unranked}))
+				trunks[p] = append(trunks[p], link(trunks[p][n-1], &cell{node: &d.nodes[p], isLane: true, rank: unranked}))
 			}
 			link(trunks[p][lanes], child)
 		}

@@ -143,7 +143,7 @@ func (c *canvas) panel(p panel, x, y int) {
 	c.printf(`<g transform="translate(%d %d)">`+"\n", x+(p.labels+p.outerWidth()-bandPadding-p.width)/2, y)
 	for _, row := range p.rows {
 		for _, cell := range row {
-			if !cell.isLane() {
+			if !cell.isLane {
 				link, plain := p.arrows(cell)
 				c.path("arrows", cell.node, plain)
 				chain.path("arrows chain", cell.node, link)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -137,8 +138,13 @@ func TestALargeProgramGetsASmallReport(t *testing.T) {
 	assert.Contains(t, compile(t, request{Source: "10^5000"}).Value, "0 … 4901 more characters … 0")
 }
 
-// BenchmarkRequest times a keystroke's request over loopback, and gives it as a
-// multiple of the time to compile the same text.
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
+}
+
+// BenchmarkRequest gives the median time of a keystroke's request over loopback,
+// also as a multiple of the time to compile the same text.
 func BenchmarkRequest(b *testing.B) {
 	listening := httptest.NewServer(mounted(""))
 	defer listening.Close()
@@ -152,24 +158,25 @@ func BenchmarkRequest(b *testing.B) {
 		body, err := json.Marshal(request{Source: c.source})
 		require.NoError(b, err)
 		b.Run(c.name, func(b *testing.B) {
-			var compiling time.Duration
+			var requests, compiles []time.Duration
 			for b.Loop() {
+				start := time.Now()
 				answer, err := http.Post(listening.URL+"/playground/compile", "application/json", strings.NewReader(string(body)))
 				require.NoError(b, err)
 				_, err = io.Copy(io.Discard, answer.Body)
 				require.NoError(b, err)
 				require.NoError(b, answer.Body.Close())
+				requests = append(requests, time.Since(start))
 
-				b.StopTimer()
-				start := time.Now()
+				start = time.Now()
 				program, err := grammar.Parse(c.source, grammar.Options{})
 				require.NoError(b, err)
 				_, err = planner.Compile(program, planner.Options{})
 				require.NoError(b, err)
-				compiling += time.Since(start)
-				b.StartTimer()
+				compiles = append(compiles, time.Since(start))
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(compiling), "compiles/op")
+			b.ReportMetric(median(requests), "ns/op")
+			b.ReportMetric(median(requests)/median(compiles), "compiles/op")
 		})
 	}
 }

@@ -92,7 +92,6 @@ async function runPlan() {
     say(`The router answered ${answer}${String(answer) === report.value ? "" : ", in float64"}`, "good");
   } catch (error) {
     if (signal.aborted) return;
-    running.abort();
     say(error.message, "bad");
     if (error instanceof Unauthorized) askForKey();
   }

@@ -31,15 +31,23 @@ export async function run({ body, planned }, picture, signal, onRound) {
     signal.throwIfAborted();
     onRound(round);
     const seen = sleep(Math.min(roundMillis, showMillis / rounds.length));
-    [answer] = await Promise.all(
+    const outcomes = await Promise.allSettled(
       members.map(async ({ task }) => {
+        let state = "pending"; // again, if the router cannot be asked
+        let result;
         light(task, "executing");
-        const [{ state, result }] = await Promise.all([finished(submitted[task].taskId, signal), seen]);
-        light(task, state);
+        try {
+          [{ state, result }] = await Promise.all([finished(submitted[task].taskId, signal), seen]);
+        } finally {
+          light(task, state);
+        }
         if (state === "failed") throw new Error(`t${task} failed: ${result.error}`);
         return result[0];
       }),
     );
+    const failure = outcomes.find(({ status }) => status === "rejected");
+    if (failure) throw failure.reason;
+    answer = outcomes[0].value;
   }
   return answer;
 }
