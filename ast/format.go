@@ -30,13 +30,14 @@ type formatter struct {
 	names      map[ID]string
 	piShadowed bool
 	out        strings.Builder
-	todo       []piece // a stack, since a flat sum is as deep as it is long
+	stack      []frame // not recursion, since a flat sum is as deep as it is long
 }
 
-// piece is some text to write or, if there is none, a node.
-type piece struct {
-	text string
-	id   ID
+// frame is a node that is partly written.
+type frame struct {
+	id        ID
+	written   int32 // operands
+	bracketed bool
 }
 
 // precedence says how tightly a node's notation binds.
@@ -51,7 +52,8 @@ const (
 	precedenceAtom
 )
 
-func notation(op Op) (symbol string, binds precedence) {
+// notation returns what goes between the operands of op, and how tightly it binds.
+func notation(op Op) (separator string, binds precedence) {
 	switch op {
 	case Add:
 		return " + ", precedenceSum
@@ -66,76 +68,81 @@ func notation(op Op) (symbol string, binds precedence) {
 	case Mod:
 		return " mod ", precedenceProduct
 	case Neg:
-		return "-", precedenceSign
+		return "", precedenceSign
 	case Pow:
 		return "^", precedencePower
 	case Factorial:
-		return "!", precedenceFactorial
+		return "", precedenceFactorial
 	}
-	return "", precedenceAtom
+	return ", ", precedenceAtom
+}
+
+// place returns how tightly operand i of op must bind to go without brackets.
+func place(op Op, i int32) precedence {
+	_, binds := notation(op)
+	switch {
+	case binds == precedenceAtom: // an argument
+		return precedenceSum
+	case op == Pow && i == 1:
+		return precedenceSign
+	case op == Pow, op == Factorial, i == 1:
+		return binds + 1
+	}
+	return binds
 }
 
 func (f *formatter) write(root ID) {
-	f.todo = append(f.todo, piece{id: root})
-	for len(f.todo) > 0 {
-		next := f.todo[len(f.todo)-1]
-		f.todo = f.todo[:len(f.todo)-1]
-		if next.text != "" {
-			f.out.WriteString(next.text)
-		} else {
-			f.expand(next.id)
+	f.open(root, precedenceSum)
+	for len(f.stack) > 0 {
+		top := &f.stack[len(f.stack)-1]
+		op, args := f.program.Nodes[top.id].Op, f.program.Args(top.id)
+		if int(top.written) == len(args) {
+			if op == Factorial {
+				f.out.WriteString("!")
+			}
+			if top.bracketed {
+				f.out.WriteString(")")
+			}
+			f.stack = f.stack[:len(f.stack)-1]
+			continue
 		}
+		i := top.written
+		top.written++
+		if i > 0 {
+			separator, _ := notation(op)
+			f.out.WriteString(separator)
+		}
+		f.open(args[i], place(op, i))
 	}
 }
 
-// expand writes a leaf, or stacks a node's pieces from last to first.
-func (f *formatter) expand(id ID) {
-	op, args := f.program.Nodes[id].Op, f.program.Args(id)
-	symbol, binds := notation(op)
+// open writes a leaf, or what comes before a node's first operand.
+func (f *formatter) open(id ID, needs precedence) {
+	op := f.program.Nodes[id].Op
 	switch {
 	case op == Number:
 		f.out.WriteString(formatLiteral(f.program.Number(id)))
 	case op == Name:
-		f.out.WriteString(f.names[args[0]])
+		f.out.WriteString(f.names[f.program.Args(id)[0]])
 	case op == Pi && f.piShadowed:
 		f.out.WriteString("π")
 	case op == Pi || op == E:
 		f.out.WriteString(op.String())
-	case op == Neg:
-		f.push(args[0], precedenceSign)
-		f.pushText(symbol)
-	case op == Factorial:
-		f.pushText(symbol)
-		f.push(args[0], precedenceAtom)
-	case op == Pow:
-		f.push(args[1], precedenceSign)
-		f.pushText(symbol)
-		f.push(args[0], precedenceFactorial)
-	case symbol != "":
-		f.push(args[1], binds+1)
-		f.pushText(symbol)
-		f.push(args[0], binds)
 	default:
-		f.pushText(")")
-		for i := len(args) - 1; i > 0; i-- {
-			f.push(args[i], precedenceSum)
-			f.pushText(", ")
+		_, binds := notation(op)
+		isCall := binds == precedenceAtom
+		if isCall {
+			f.out.WriteString(op.String())
 		}
-		f.push(args[0], precedenceSum)
-		f.out.WriteString(op.String() + "(")
+		if isCall || binds < needs {
+			f.out.WriteString("(")
+		}
+		if op == Neg {
+			f.out.WriteString("-")
+		}
+		f.stack = append(f.stack, frame{id: id, bracketed: isCall || binds < needs})
 	}
 }
-
-// push stacks an operand, in brackets if it binds less tightly than its place needs.
-func (f *formatter) push(id ID, needs precedence) {
-	if _, binds := notation(f.program.Nodes[id].Op); binds < needs {
-		f.todo = append(f.todo, piece{text: ")"}, piece{id: id}, piece{text: "("})
-	} else {
-		f.todo = append(f.todo, piece{id: id})
-	}
-}
-
-func (f *formatter) pushText(text string) { f.todo = append(f.todo, piece{text: text}) }
 
 // formatLiteral keeps every digit, where Value.String would round a long decimal.
 func formatLiteral(value number.Value) string {
