@@ -117,9 +117,8 @@ func (r *reader) isWord(i int) bool {
 		return false
 	}
 	next := r.tokens[i+1]
-	_, function := lookupFunction(name)
 	isCall := opens(next.Type) && int(spanOf(&token).End) == next.Pos.Offset
-	return !function || token.Value[0] != '\\' && !isCall && next.Type != tokenUnderscore && next.Type != tokenCaret
+	return !r.isFunctionName(i) || token.Value[0] != '\\' && !isCall && next.Type != tokenUnderscore && next.Type != tokenCaret
 }
 
 func (r *reader) read() operand {

@@ -142,13 +142,24 @@ func (r *reader) product(p *product) operand {
 		case "mod":
 			op = ast.Mod
 		}
-		if op != ast.Multiply && right.is(formImplied) {
+		if op != ast.Multiply && (right.is(formImplied) || r.isImproper(f.Share, right) && !last.is(formFraction)) {
 			r.unclearScope(left.span.Join(right.span))
 		}
 		left, last, lastShare = r.multiplyOrDivide(op, left, right), right, f.Share
 		left.form |= right.form & formArgument
 	}
 	return left
+}
+
+// isImproper reports whether s is a ratio of one or more, which may be no
+// fraction at all but a further division: "100 divided by 10/2".
+func (r *reader) isImproper(s *share, x operand) bool {
+	if len(s.Tokens) > 1 || !r.wordAt(s.Tokens[0]).ratio {
+		return false
+	}
+	parts := r.program.Args(x.id)
+	order, _ := r.compare(operand{id: parts[0]}, operand{id: parts[1]})
+	return order >= 0
 }
 
 func (r *reader) share(s *share) operand {

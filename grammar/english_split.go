@@ -111,10 +111,21 @@ func (r *reader) formulaEnd(start int, groups map[int]int) int {
 		if !r.continuesFormula(start, i) {
 			return i
 		}
+		if _, symbolic := groups[i+1]; !symbolic && r.kindAt(i+1) == tokenOpenParen && r.isFunctionName(i) {
+			return i // sqrt(9 plus 7)
+		}
 		if token := r.tokens[i]; isNumber(token.Type) && strings.HasSuffix(token.Value, ".") {
 			return i + 1 // Take 10. Add 5.
 		}
 	}
+}
+
+func (r *reader) isFunctionName(i int) bool {
+	if r.kindAt(i) != tokenName {
+		return false
+	}
+	_, ok := lookupFunction(spelling(r.tokens[i].Value))
+	return ok
 }
 
 func (r *reader) continuesFormula(start, i int) bool {
