@@ -78,6 +78,9 @@ func (c *compilation) choose() (lost bool) {
 			if !c.wanted(p.estimate) && (c.wide || !c.target.ListReferences) {
 				break
 			}
+			if len(c.nodes) > 2*c.room && c.best.root != zero {
+				break
+			}
 			c.refill()
 			t := c.try(c.scheduler.schedule(p.root, style{fewTasks: c.mode == MinimizeTasks, inOrder: inOrder}))
 			if !c.wanted(t.cost) {

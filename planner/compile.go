@@ -33,6 +33,7 @@ type compilation struct {
 
 	recipe
 	repeats   bool // some literal or value has several users
+	room      int  // how many nodes the passes may grow the graph to
 	doubts    doubts
 	proposals []proposal
 	chosen    int // how many of them choose has seen

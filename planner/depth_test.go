@@ -93,3 +93,17 @@ func TestTooManyTasksAreRefused(t *testing.T) {
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, ast.CodeLimit, refusal.Code)
 }
+
+// The powers of one base must share their work, or the balanced sum is over budget.
+func TestPresentValueOfManyPayments(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(13, 14))
+	for _, payments := range []int{30, 360, 5000} {
+		terms := make([]string, payments)
+		for i := range terms {
+			terms[i] = fmt.Sprintf("%s / d^%d", decimal(r), i+1)
+		}
+		rounds := cost(t, "d = 1 + 0.001; "+strings.Join(terms, " + "), planner.Options{}).Rounds
+		assert.LessOrEqual(t, rounds, 2*bits.Len(uint(payments))+3, "%d payments", payments)
+	}
+}

@@ -189,7 +189,7 @@ func (g *graph) pullOut(list []operand, group []int32, keepDepth bool) (p groupi
 	for _, i := range group {
 		term := list[i]
 		own := g.factorsOf(term.ref, &room)
-		if !g.spend(len(own)) {
+		if !g.spend(len(own) + shortList) {
 			g.pop(base)
 			return grouping{saved: -1}
 		}
@@ -203,7 +203,7 @@ func (g *graph) pullOut(list []operand, group []int32, keepDepth bool) (p groupi
 		if g.at(term.ref).op == factors {
 			p.saved += g.ownTasks(term.ref)
 		}
-		if g.at(rest).op == terms && !g.at(rest).shared {
+		if g.at(rest).op == terms && !g.at(rest).shared && !g.isShared(term) {
 			p.saved += g.at(rest).tasks
 			g.splice(terms, rest, term.count)
 			continue

@@ -86,7 +86,7 @@ func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
 			for _, arg := range slices.Backward(g.args(old)) {
 				todo = append(todo, operand{arg.ref, arg.count * next.count})
 			}
-		case old.uses == 1 || g.freeToCopy(kind, image):
+		case old.uses == 1:
 			g.splice(kind, image, next.count)
 		case !keepShared && g.at(image).op == kind:
 			g.splice(kind, image, next.count)
@@ -97,13 +97,6 @@ func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
 	}
 	g.todo = todo
 	return copied
-}
-
-// freeToCopy reports whether a user loses nothing by taking over r's operands.
-func (g *graph) freeToCopy(kind ast.Op, r ref) bool {
-	n := g.at(r)
-	// Powers of one base share their squares however they are grouped.
-	return n.op == kind && kind == factors && n.size == 1
 }
 
 // isSmallPower reports whether n calls the power tool for what a short list could do.

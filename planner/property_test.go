@@ -123,7 +123,7 @@ func TestEveryPassKeepsTheValueForOtherNumbers(t *testing.T) {
 			}
 		}
 	}
-	assert.Len(t, ran, 9, "the seven passes, with as written and schedule")
+	assert.Len(t, ran, 10, "the eight passes, with as written and schedule")
 }
 
 // run executes a plan afresh, holding it to the shape that Plan promises.

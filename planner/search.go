@@ -16,6 +16,7 @@ var (
 	cancelPass  = pass{name: "cancel", run: (*compilation).cancel, needsRepeats: true}
 	factorPass  = pass{name: "factor", run: (*compilation).factor, needsRepeats: true}
 	meanPass    = pass{name: "mean", run: (*compilation).mean}
+	squaresPass = pass{name: "squares", run: (*compilation).squares, needsRepeats: true}
 	spreadPass  = pass{name: "spread", run: (*compilation).spread}
 	shortenPass = pass{name: "shorten", run: (*compilation).shorten}
 	sharePass   = pass{name: "share", run: (*compilation).share, needsRepeats: true}
@@ -23,7 +24,7 @@ var (
 	// usualPasses saves tasks, spends them on rounds, and then saves what that uncovered.
 	usualPasses = []*pass{
 		&flattenPass,
-		&cancelPass, &factorPass, &cancelPass, &meanPass,
+		&cancelPass, &factorPass, &cancelPass, &meanPass, &squaresPass,
 		&spreadPass, &shortenPass,
 		&cancelPass, &factorPass, &meanPass, &sharePass,
 	}
@@ -42,10 +43,17 @@ type recipe struct {
 
 type doubts struct{ unshared, deepened, regrouped bool }
 
+// The passes stop when the graph has grown this much, and the tries after a
+// failed check at twice that, so that memory stays in proportion to the input.
+const (
+	nodesPerTask = 4
+	spareNodes   = 200_000
+)
+
 // search proposes versions of the plan as written, and keeps the best that passes the check.
 func (c *compilation) search(written ref) {
 	first := recipe{thorough: c.mode == MinimizeRounds}
-	c.doubts = doubts{}
+	c.doubts, c.room = doubts{}, spareNodes+nodesPerTask*len(c.nodes)
 	if c.inspect != nil {
 		c.inspect("as written", written)
 	}
@@ -81,6 +89,9 @@ func (c *compilation) follow(passes []*pass, how recipe, root ref) {
 	var idle [8]*pass // those that found nothing to do in this version
 	idlers := idle[:0]
 	for i, p := range passes {
+		if i > 0 && len(c.nodes) > c.room {
+			return
+		}
 		if p.needsRepeats && !c.repeats || slices.Contains(idlers, p) {
 			continue
 		}
