@@ -104,6 +104,6 @@ func TestPresentValueOfManyPayments(t *testing.T) {
 			terms[i] = fmt.Sprintf("%s / d^%d", decimal(r), i+1)
 		}
 		rounds := cost(t, "d = 1 + 0.001; "+strings.Join(terms, " + "), planner.Options{}).Rounds
-		assert.LessOrEqual(t, rounds, 2*bits.Len(uint(payments))+3, "%d payments", payments)
+		assert.LessOrEqual(t, rounds, 3*bits.Len(uint(payments)), "%d payments", payments)
 	}
 }

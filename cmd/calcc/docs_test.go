@@ -39,6 +39,16 @@ func TestDocs(t *testing.T) {
 	}
 }
 
+func TestTheReadmesGoCodeIsARunnableExample(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	require.NoError(t, err)
+	examples, err := os.ReadFile("../../emit/emit_test.go")
+	require.NoError(t, err)
+	code := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(readme)
+	require.NotNil(t, code)
+	assert.Contains(t, strings.ReplaceAll(string(examples), "\n\t", "\n"), string(code[1]))
+}
+
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^(```[^\n]*\n)(.*?)^```$")
 	blockTitle  = regexp.MustCompile(`title="([^"/]+)"`)
