@@ -17,6 +17,7 @@ func FuzzScan(f *testing.F) {
 		"1,234.5e-3 × sum(1,200, [3]) # note\n−２x4",
 		`\left(\frac{1{,}000}{\text{ e }}\right)^\circ~\log_2 8`,
 		"√½ + 5⁻² \xff\\",
+		"＃0",
 		strings.Repeat("(1 + a) ", 2*windowSize),
 	} {
 		f.Add(text)
@@ -33,7 +34,7 @@ func FuzzScan(f *testing.F) {
 			s.scan(&token)
 			require.Equal(t, token, *delivered)
 			require.GreaterOrEqual(t, token.Pos.Offset, end)
-			if gap := text[end:token.Pos.Offset]; !strings.Contains(gap, "#") {
+			if gap := text[end:token.Pos.Offset]; !strings.ContainsAny(gap, "#＃") {
 				require.False(t, strings.ContainsAny(gap, "0123456789"), "skipped %q", gap)
 			}
 			end = token.Pos.Offset + len(token.Value)
