@@ -99,7 +99,9 @@ func (g *graph) combine(kind ast.Op, base int) ref {
 	if fresh {
 		n := g.at(r)
 		n.depth, n.tasks = g.close(g.shapeOf(kind, args))
-		n.value = g.roughValue(kind, args)
+		if g.sized {
+			n.value = g.roughValue(kind, args)
+		}
 	}
 	return r.negIf(negative)
 }

@@ -10,11 +10,15 @@ import (
 //
 //	a*x + b*x + c/d + e/d  =>  (a+b)*x + (c+e)/d
 func (c *compilation) factor(root ref) ref {
-	return c.rewrite(root, func(r ref) ref {
+	next := c.rewrite(root, func(r ref) ref {
 		factored, _ := c.factorSum(r, c.keepDepth)
-		c.doubts.deepened = c.doubts.deepened || c.at(factored).depth > c.at(r).depth
+		c.doubts.deepened += int(max(0, c.at(factored).depth-c.at(r).depth))
 		return factored
 	})
+	if c.at(next).depth > c.at(root).depth {
+		c.doubts.deepened += len(c.order)
+	}
+	return next
 }
 
 // maxFactors is the longest product that is searched for a common factor.

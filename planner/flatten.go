@@ -15,7 +15,7 @@ import (
 // or balance better, unless the recipe keeps it shared.
 func (c *compilation) flatten(root ref) ref {
 	root, unshared := c.flattenSharing(root, c.keepShared)
-	c.doubts.unshared = c.doubts.unshared || unshared
+	c.doubts.unshared += unshared
 	c.repeats = c.markRepeats(root)
 	return root
 }
@@ -37,7 +37,7 @@ func (g *graph) markRepeats(root ref) (found bool) {
 	return found
 }
 
-func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool) {
+func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied int) {
 	order := g.live(root)
 	for _, n := range order {
 		user := &g.nodes[n]
@@ -58,7 +58,7 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool
 		switch op := g.nodes[n].op; {
 		case op == factors && g.allLiteral(g.args(&g.nodes[n])): // flat already, and maybe long
 		case kindOf(op) == terms || kindOf(op) == factors:
-			copied = g.gather(kindOf(op), n, keepShared) || copied
+			copied += g.gather(kindOf(op), n, keepShared)
 			image = g.combine(kindOf(op), base)
 		case g.isSmallPower(n):
 			args := g.args(&g.nodes[n])
@@ -73,7 +73,7 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied bool
 }
 
 // gather pushes the operands of n and of all that it absorbs, from left to right.
-func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
+func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied int) {
 	todo := g.todo[:0]
 	todo = append(todo, operand{n.ref(), 1})
 	for len(todo) > 0 {
@@ -90,7 +90,7 @@ func (g *graph) gather(kind ast.Op, n id, keepShared bool) (copied bool) {
 			g.splice(kind, image, next.count)
 		case !keepShared && g.at(image).op == kind:
 			g.splice(kind, image, next.count)
-			copied = true
+			copied++
 		default:
 			g.push(image, next.count)
 		}

@@ -51,12 +51,12 @@ type node struct {
 	absorbed    bool  // the running pass handles it as a part of its user
 	shared      bool  // it has several users; for a literal, as of the last flatten
 	flaws       flaws // of a literal or a task, with those of all that it needs
-	hash        uint32
+	firstUser   id    // see intern
 	first, size int32 // its operands in graph.operands
 	depth       int32 // the round in which it is ready: exact for a task, an estimate otherwise
 	tasks       int32 // estimated tasks that join the operands of terms or factors
 	span        ast.Span
-	value       float64 // exact for a literal or a task, and rough otherwise
+	value       float64 // exact for a literal or a task; see graph.sized for the others
 
 	uses  int32 // set by live
 	image ref   // what the running pass made of it; a literal is its own image
@@ -71,8 +71,9 @@ type graph struct {
 	tools
 	nodes    []node
 	operands []operand
-	table    []id // open addressing by node.hash; 0 is free
+	index    index
 
+	sized bool     // sums and products need a rough value, which only shorten asks for
 	epoch int32    // what markRepeats leaves in the uses of a literal that it has met
 	span  ast.Span // given to new nodes
 	size  int      // of the program
@@ -93,7 +94,7 @@ func (g *graph) reset(size int) {
 	g.order, g.stack = g.order[:0], g.stack[:0]
 	g.size, g.listed, g.epoch = size, zero, 0
 	g.refill()
-	g.resize(4 * size)
+	g.index.reset(2 * size)
 }
 
 // refill renews the budget, in proportion to the input.
@@ -123,103 +124,6 @@ func (g *graph) value(r ref) float64 {
 
 // imageOf returns what the running pass made of r.
 func (g *graph) imageOf(r ref) ref { return g.at(r).image.negIf(r.negative()) }
-
-func (g *graph) literal(value float64) ref {
-	size := math.Abs(value)
-	switch size {
-	case 0:
-		return zero
-	case 1:
-		return one.negIf(value < 0)
-	}
-	bits := math.Float64bits(size)
-	hash := mix(bits ^ bits>>32)
-	at := g.probe(hash, func(n *node) bool { return n.op == ast.Number && n.value == size })
-	found := g.table[at]
-	if found == 0 {
-		found = g.insert(at, ast.Number, hash)
-		n := &g.nodes[found]
-		n.value, n.image, n.flaws = size, found.ref(), g.flawsOfValue(size)
-	}
-	return found.ref().negIf(value < 0)
-}
-
-// intern returns the node for op on args, and whether it is new.
-func (g *graph) intern(op ast.Op, args []operand) (ref, bool) {
-	// A sum of the operands' hashes ignores their order, as equal does where op allows.
-	hash := uint32(op)
-	for _, arg := range args {
-		hash += mix(uint64(arg.ref)<<32 | uint64(uint32(arg.count)))
-	}
-	at := g.probe(hash, func(n *node) bool { return n.op == op && g.equal(op, g.args(n), args) })
-	if found := g.table[at]; found != 0 {
-		return found.ref(), false
-	}
-	added := g.insert(at, op, hash)
-	n := &g.nodes[added]
-	n.first, n.size, n.span = int32(len(g.operands)), int32(len(args)), g.span
-	g.operands = append(g.operands, args...)
-	return added.ref(), true
-}
-
-func (g *graph) equal(op ast.Op, a, b []operand) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	if slices.Equal(a, b) {
-		return true
-	}
-	if op != terms && op != factors {
-		return (op == ast.Add || op == ast.Multiply) && a[0] == b[1] && a[1] == b[0]
-	}
-	for _, arg := range a {
-		g.at(arg.ref).slot = arg.count
-	}
-	same := !slices.ContainsFunc(b, func(arg operand) bool { return g.at(arg.ref).slot != arg.count })
-	for _, arg := range a {
-		g.at(arg.ref).slot = 0
-	}
-	return same
-}
-
-func mix(x uint64) uint32 {
-	const golden = 0x9e3779b97f4a7c15
-	x *= golden
-	return uint32((x ^ x>>32) * golden >> 32)
-}
-
-// probe returns the place in the table that holds a match, or else is free for one.
-func (g *graph) probe(hash uint32, matches func(*node) bool) uint32 {
-	for at := hash; ; at++ {
-		at &= uint32(len(g.table) - 1)
-		if n := g.table[at]; n == 0 || g.nodes[n].hash == hash && matches(&g.nodes[n]) {
-			return at
-		}
-	}
-}
-
-func (g *graph) insert(at uint32, op ast.Op, hash uint32) id {
-	added := id(len(g.nodes))
-	g.table[at] = added
-	g.nodes = append(g.nodes, node{})
-	g.nodes[added].op, g.nodes[added].hash = op, hash
-	if 2*len(g.nodes) > len(g.table) {
-		g.resize(2 * len(g.table))
-	}
-	return added
-}
-
-func (g *graph) resize(least int) {
-	size := 64
-	for size < least {
-		size *= 2
-	}
-	g.table = slices.Grow(g.table[:0], size)[:size]
-	clear(g.table)
-	for n := one.id() + 1; int(n) < len(g.nodes); n++ {
-		g.table[g.probe(g.nodes[n].hash, func(*node) bool { return false })] = n
-	}
-}
 
 // live lists the computed nodes that root needs, operands first, and counts
 // their uses. The list and the counts last until the next call.

@@ -41,7 +41,15 @@ type recipe struct {
 	stretch    int  // shorten: the most steps that are regrouped together; 0 is all
 }
 
-type doubts struct{ unshared, deepened, regrouped bool }
+// doubts counts the places where a choice mattered.
+type doubts struct {
+	unshared, deepened int
+	regrouped          bool
+}
+
+// tasksPerDoubt is how rare a doubt must be to be ignored: one place in a large
+// graph is not worth doing all the work again.
+const tasksPerDoubt = 200
 
 // The passes stop when the graph has grown this much, and the tries after a
 // failed check at twice that, so that memory stays in proportion to the input.
@@ -53,15 +61,18 @@ const (
 // search proposes versions of the plan as written, and keeps the best that passes the check.
 func (c *compilation) search(written ref) {
 	first := recipe{thorough: c.mode == MinimizeRounds}
+	c.sized = c.at(written).depth > minChain
 	c.doubts, c.room = doubts{}, spareNodes+nodesPerTask*len(c.nodes)
 	if c.inspect != nil {
 		c.inspect("as written", written)
 	}
 	c.follow(usualPasses, first, written)
-	if c.doubts.deepened && c.mode != MinimizeTasks {
+	best := c.proposals[0].estimate
+	worth := func(doubts int) bool { return doubts > 0 && (doubts*tasksPerDoubt >= best.Tasks || !c.within(best)) }
+	if worth(c.doubts.deepened) && c.mode != MinimizeTasks {
 		c.follow(usualPasses, recipe{thorough: first.thorough, keepDepth: true}, written)
 	}
-	if c.doubts.unshared {
+	if worth(c.doubts.unshared) {
 		c.follow(usualPasses, recipe{thorough: first.thorough, keepShared: true}, written)
 	}
 	if first.thorough && c.at(written).depth >= 2*minChain {
@@ -69,7 +80,7 @@ func (c *compilation) search(written ref) {
 	}
 	lost := c.choose()
 	// A small plan that is still deep, or was lost to the check, is worth a closer look.
-	if best := c.proposals[0].estimate; !first.thorough && best.Tasks <= 2*usualRegion && (lost || isDeep(best)) {
+	if best = c.proposals[0].estimate; !first.thorough && best.Tasks <= 2*usualRegion && (lost || isDeep(best)) {
 		c.follow(usualPasses, recipe{thorough: true, keepDepth: true}, written)
 		lost = c.choose() || lost
 	}

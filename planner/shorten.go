@@ -16,7 +16,7 @@ import (
 //
 // That costs tasks, so when few are spare only a part of each chain is regrouped.
 func (c *compilation) shorten(root ref) ref {
-	if c.mode == MinimizeTasks || c.at(root).depth <= minChain {
+	if c.mode == MinimizeTasks || !c.sized || c.at(root).depth <= minChain {
 		return root
 	}
 	before := c.estimate(root)
