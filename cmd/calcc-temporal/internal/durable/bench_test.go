@@ -13,7 +13,7 @@ import (
 	"github.com/calcc-dev/calcc/internal/router/routertest"
 )
 
-// These need a real server too. Run them with -benchtime 3x.
+// These need a real server too.
 
 // timeRun returns the seconds from handing tasks over to having every result.
 func timeRun(b *testing.B, e *Engine, tasks []compose.Task, want int) float64 {
@@ -94,27 +94,35 @@ func BenchmarkRun(b *testing.B) {
 	}
 }
 
-// The plan has 50,002 tasks, and is held at the last.
+// The plan has 50,000 tasks. The first has finished, and hundreds of slices are held up.
 func BenchmarkStatus(b *testing.B) {
+	const n = 50_000
 	q := newQueue(devserver.Start(b))
 	startWorker(b, q, dispatch.DefaultLimit)
-	e, tasks := NewEngine(q), tree(builtin, 25_001)
-	release := holdSubtractions(b, e)
-	defer release()
-	held := len(tasks)
-	id := start(b, e, append(tasks, binary(another, "subtract", result(held-1), literal(1))))
-	for status(b, e, id, held).State != dispatch.Executing {
+	e := NewEngine(q)
+	defer holdSubtractions(b, e)()
+	tasks := subtractions(n)
+	for i := range tasks {
+		tasks[i].Parents = []int{0}
+	}
+	tasks[0] = wide(builtin, 1)[0]
+	id := start(b, e, tasks)
+	for !status(b, e, id, 0).Finished() {
 		time.Sleep(100 * time.Millisecond)
 	}
-	for name, poll := range map[string]func(){
-		"finished task":   func() { status(b, e, id, 0) },
-		"unfinished task": func() { status(b, e, id, held) },
-		"new router":      func() { status(b, NewEngine(q), id, 0) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				poll()
-			}
-		})
-	}
+	b.Run("finished task", func(b *testing.B) {
+		for b.Loop() {
+			status(b, e, id, 0)
+		}
+	})
+	b.Run("unfinished task", func(b *testing.B) {
+		for b.Loop() {
+			status(b, e, id, n-1)
+		}
+	})
+	b.Run("new router", func(b *testing.B) {
+		for b.Loop() {
+			status(b, NewEngine(q), id, 0)
+		}
+	})
 }

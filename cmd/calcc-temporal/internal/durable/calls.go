@@ -24,7 +24,7 @@ const (
 // calls makes all of a worker's calls to agents.
 type calls struct {
 	switchboard *router.Switchboard
-	turns       chan struct{} // holds a token for each call in progress
+	turns       *turns
 	firstPause  time.Duration
 	agents      func(context.Context) ([]router.Agent, error)
 
@@ -36,7 +36,7 @@ type calls struct {
 }
 
 func newCalls(concurrency int, agents func(context.Context) ([]router.Agent, error)) *calls {
-	return &calls{switchboard: router.NewSwitchboard(gate.New()), turns: make(chan struct{}, concurrency), firstPause: firstPause, agents: agents}
+	return &calls{switchboard: router.NewSwitchboard(gate.New()), turns: newTurns(concurrency), firstPause: firstPause, agents: agents}
 }
 
 func (c *calls) close() { c.switchboard.Close() }
@@ -53,13 +53,11 @@ func (c *calls) caller(ctx context.Context, workflowID string, tasks []compose.T
 			return "", fmt.Errorf("agent %s is no longer registered", call.AgentID)
 		}
 		return c.retry(ctx, workflowID, call.AgentID, func() (string, error) {
-			select {
-			case c.turns <- struct{}{}:
-				defer func() { <-c.turns }()
-				return put(ctx, call)
-			case <-ctx.Done():
-				return "", ctx.Err()
+			if err := c.turns.take(ctx); err != nil {
+				return "", err
 			}
+			defer c.turns.end()
+			return put(ctx, call)
 		})
 	}, nil
 }

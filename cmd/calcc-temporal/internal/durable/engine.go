@@ -16,6 +16,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
+	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
@@ -43,6 +45,7 @@ type Queue struct {
 type Engine struct {
 	registry
 	histories histories
+	glances   sync.Map // a composition's id to a recent *description
 
 	cut        func([]compose.Task) ([][]int, error)
 	chunkBytes int
@@ -97,7 +100,7 @@ func (e *Engine) Status(ctx context.Context, id string, task int) (dispatch.Stat
 			return status, err
 		}
 	}
-	now, err := e.describe(ctx, id)
+	now, err := e.glance(ctx, id)
 	if err != nil {
 		return dispatch.Status{}, err
 	}
@@ -168,6 +171,21 @@ func (e *Engine) describe(ctx context.Context, id string) (*description, error) 
 		return nil, fromTemporal(err)
 	}
 	return described.RawResponse, nil
+}
+
+// glance is describe for polling. A description costs Temporal time for each
+// pending slice, so one with many is reused, for a millisecond a slice.
+func (e *Engine) glance(ctx context.Context, id string) (*description, error) {
+	const many = 16
+	if recent, ok := e.glances.Load(id); ok {
+		return recent.(*description), nil
+	}
+	now, err := e.describe(ctx, id)
+	if n := len(now.GetPendingActivities()); n >= many {
+		e.glances.Store(id, now)
+		time.AfterFunc(time.Duration(n)*time.Millisecond, func() { e.glances.CompareAndDelete(id, now) })
+	}
+	return now, err
 }
 
 func (e *Engine) follow(ctx context.Context, now *description, enough func(*record) bool) (*record, error) {

@@ -84,16 +84,20 @@ func cost(result string) int {
 	return len(result)
 }
 
-// beat records heartbeats until ctx ends. A quick slice ends before the first.
-func (p *progress) beat(ctx context.Context) {
-	for pause := time.Second; ; pause = heartbeatInterval {
-		select {
-		case <-time.After(pause):
-			activity.RecordHeartbeat(ctx, p.save())
-		case <-ctx.Done():
-			return
+// beat records heartbeats until it is stopped. A quick slice ends before the first.
+func (p *progress) beat(ctx context.Context) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		for pause := time.Second; ; pause = heartbeatInterval {
+			select {
+			case <-time.After(pause):
+				activity.RecordHeartbeat(ctx, p.save())
+			case stopped <- struct{}{}:
+				return
+			}
 		}
-	}
+	}()
+	return func() { <-stopped }
 }
 
 // save returns the latest progress that was small enough for a heartbeat.

@@ -94,6 +94,14 @@ func holdSubtractions(t testing.TB, e *Engine) (release func()) {
 	return func() { close(released) }
 }
 
+// subtractions is a wide plan for that agent. Task i gives i-1.
+func subtractions(n int) (tasks []compose.Task) {
+	for i := range n {
+		tasks = append(tasks, binary(another, "subtract", literal(i), literal(1)))
+	}
+	return tasks
+}
+
 func TestContract(t *testing.T) {
 	q := newQueue(devserver.Start(t))
 	startWorker(t, q, dispatch.DefaultLimit)
@@ -139,6 +147,29 @@ func TestLargePlans(t *testing.T) {
 		assert.Contains(t, refused.Text, "room to keep")
 		assert.Equal(t, completed(2), statuses[2])
 	})
+}
+
+func TestBusyWorkerLeavesSlicesToOthers(t *testing.T) {
+	const slices, concurrency = 60, 64
+	q := newQueue(devserver.Start(t))
+	e, tasks := NewEngine(q), subtractions(slices*remoteWidth)
+	release := holdSubtractions(t, e)
+	startWorker(t, q, concurrency)
+	id := start(t, e, tasks)
+
+	// By the time of a second heartbeat, it has had the chance to take them all.
+	time.Sleep(time.Second + heartbeatInterval)
+	now, err := e.describe(t.Context(), id)
+	require.NoError(t, err)
+	taken := 0
+	for _, activity := range now.GetPendingActivities() {
+		if activity.GetState() == enumspb.PENDING_ACTIVITY_STATE_STARTED {
+			taken++
+		}
+	}
+	assert.Less(t, taken, slices/2)
+	release()
+	assert.Equal(t, completed(len(tasks)-2), last(wait(t, e, id)))
 }
 
 // The server's limits are scaled down, to a history that the plan and its results overflow.

@@ -23,17 +23,20 @@ const (
 // Work runs the queue's compositions until ctx ends, with at most concurrency
 // calls to agents at once. It calls started once it is polling.
 func Work(ctx context.Context, q Queue, concurrency int, started func()) error {
+	calls := newCalls(concurrency, registry{q}.Agents)
+	defer calls.close()
+	tuner, err := calls.turns.tuner()
+	if err != nil {
+		return err
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	w := worker.New(q.Client, q.Name, worker.Options{
-		// Any more would wait here for a turn that another worker could give them.
-		MaxConcurrentActivityExecutionSize: concurrency,
-		MaxHeartbeatThrottleInterval:       heartbeatInterval,
-		WorkerStopTimeout:                  stopTimeout,
-		OnFatalError:                       func(err error) { fail(fatalError{err}) },
+		Tuner:                        tuner,
+		MaxHeartbeatThrottleInterval: heartbeatInterval,
+		WorkerStopTimeout:            stopTimeout,
+		OnFatalError:                 func(err error) { fail(fatalError{err}) },
 	})
-	calls := newCalls(concurrency, registry{q}.Agents)
-	defer calls.close()
 	s := &sliceRunner{calls: calls, history: (&histories{Queue: q}).until}
 	registerWorkflows(w)
 	w.RegisterActivityWithOptions(s.run, activity.RegisterOptions{Name: sliceType})
@@ -67,11 +70,10 @@ type sliceRunner struct {
 // an error means that this attempt was cut short, and that another should go on from it.
 func (s *sliceRunner) run(ctx context.Context, slice int) (outcome, error) {
 	progress := newProgress(ctx)
-	var heart sync.WaitGroup
-	beating, stop := context.WithCancel(ctx)
-	heart.Go(func() { progress.beat(beating) })
-	defer heart.Wait()
-	defer stop()
+	defer progress.beat(ctx)()
+
+	ready := sync.OnceFunc(s.calls.turns.queue()) // it stands for its calls until it can make them
+	defer ready()
 
 	// All that a slice needs is recorded before it is scheduled.
 	run := activity.GetInfo(ctx).WorkflowExecution
@@ -91,7 +93,8 @@ func (s *sliceRunner) run(ctx context.Context, slice int) (outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	job.Limit = cap(s.calls.turns)
+	ready()
+	job.Limit = cap(s.calls.turns.taken)
 	statuses := dispatch.Run(ctx, progress.withinRoom(call), job)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
