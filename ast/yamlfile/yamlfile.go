@@ -17,10 +17,12 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 )
 
+// MaxBytes is the length of the longest document.
+const MaxBytes = 256 << 10
+
 // The library's parser is quadratic in the keys of a mapping and in nesting.
 // These limits keep it within a second.
 const (
-	maxBytes    = 256 << 10
 	maxEntries  = 5000
 	maxBrackets = 1000
 )
@@ -35,8 +37,8 @@ type Document struct {
 func Parse(text string) (*Document, error) {
 	// The library counts a CRLF as two lines in places, which would misplace errors.
 	d := &Document{text: strings.ReplaceAll(text, "\r\n", "\n"), root: &syntax.MappingNode{}}
-	if len(text) > maxBytes {
-		return nil, d.ErrorAt(nil, fmt.Sprintf("the file is longer than %d KiB", maxBytes>>10), "")
+	if len(text) > MaxBytes {
+		return nil, d.ErrorAt(nil, fmt.Sprintf("the file is longer than %d KiB", MaxBytes>>10), "")
 	}
 	tokens := lexer.Tokenize(d.text)
 	if err := d.checkLimits(tokens); err != nil {

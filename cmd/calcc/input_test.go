@@ -73,6 +73,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"clean":            func(s string) string { return s },
 		"BOM":              func(s string) string { return "\ufeff" + s },
 		"CRLF":             crlf,
+		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"UTF-16 LE":        utf16(unicode.LittleEndian),
 		"UTF-16 BE":        utf16(unicode.BigEndian),
 		"blank lines":      func(s string) string { return s + "\n  \n" },

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/calcc-dev/calcc/ast/yamlfile"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/textfile"
 	"github.com/calcc-dev/calcc/planner"
@@ -87,7 +88,7 @@ func loadTarget(nameOrPath string) (*target.Target, error) {
 	if t, ok := target.Builtin(nameOrPath); ok {
 		return t, nil
 	}
-	text, err := textfile.Read(nameOrPath)
+	text, err := textfile.Read(nameOrPath, yamlfile.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usageErrorf("%q is neither a file nor a built-in target (%s)", nameOrPath, strings.Join(target.Names(), ", "))
 	}

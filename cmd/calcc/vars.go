@@ -48,7 +48,7 @@ func (v *varFlags) options() (grammar.Options, error) {
 // readVars takes each number from its text, since YAML's own reading would round
 // it to a float64, or take 017 for octal.
 func readVars(path string, vars map[string]number.Value) error {
-	text, err := textfile.Read(path)
+	text, err := textfile.Read(path, yamlfile.MaxBytes)
 	if err != nil {
 		return err
 	}

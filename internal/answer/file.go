@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -83,19 +82,14 @@ func readFile(path string) (*Memory, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a plain file")
 	}
-	file, err := os.Open(path)
+	text, err := textfile.Read(path, maxFile)
 	if err != nil {
 		return nil, cause(err)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxFile+1))
-	if err != nil {
-		return nil, cause(err)
-	}
-	if len(data) > maxFile {
+	if len(text) > maxFile {
 		return nil, fmt.Errorf("it is larger than %d MiB", maxFile>>20)
 	}
-	return decode(data)
+	return decode([]byte(text))
 }
 
 func decode(data []byte) (*Memory, error) {

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+
+	"github.com/calcc-dev/calcc/internal/textfile"
 )
 
 // Answer appends the answer to a line, without a line end, and says whether the
@@ -39,9 +41,9 @@ type piece struct {
 
 var pieces = sync.Pool{New: func() any { return new(piece) }}
 
-// Run answers every line of r on w, and returns how many were bad. A blank line
-// gives a blank line. A line of more than maxLine bytes reaches answer cut
-// short, but still too long, for it to refuse.
+// Run answers every line of r on w, and returns how many were bad. A line ends in
+// LF, CRLF or CR, and a blank line gives a blank line. A line of more than maxLine
+// bytes reaches answer cut short, but still too long, for it to refuse.
 func Run(w io.Writer, r io.Reader, maxLine int, answer Answer) (badLines int, err error) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -54,7 +56,7 @@ func Run(w io.Writer, r io.Reader, maxLine int, answer Answer) (badLines int, er
 		defer close(ordered)
 		defer close(waiting)
 		line := 1
-		readErr = split(r, maxLine, func(text string) bool {
+		readErr = split(textfile.PlainLineEnds(r), maxLine, func(text string) bool {
 			j := job{text: text, firstLine: line, pieces: make(chan *piece, 1)}
 			line += strings.Count(text, "\n")
 			return send(ctx, ordered, j) && send(ctx, waiting, j)
@@ -85,7 +87,7 @@ func (j job) run(ctx context.Context, maxLine int, answer Answer) {
 	defer close(j.pieces)
 	p, number := pieces.Get().(*piece), j.firstLine
 	for line := range strings.Lines(j.text) {
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		line = strings.TrimSuffix(line, "\n")
 		if len(line) > maxLine || strings.TrimSpace(line) != "" {
 			var ok bool
 			if p.text, ok = answer(p.text, line, number); !ok {
@@ -117,7 +119,7 @@ func split(r io.Reader, maxLine int, yield func(lines string) bool) error {
 			}
 			partial = partial[:0]
 		}
-		if len(partial) <= maxLine+len("\r") {
+		if len(partial) <= maxLine {
 			partial = append(partial, buffer[whole:n]...)
 		}
 		if errors.Is(err, io.EOF) {

@@ -26,7 +26,7 @@ func echo(dst []byte, line string, number int) ([]byte, bool) {
 
 func TestOneLineForEach(t *testing.T) {
 	longest := strings.Repeat("x", maxLine)
-	input := "a\r\n\n  \t\n" + longest + "\r\n" + longest + "\rx\n" + strings.Repeat(" ", 9*maxLine) + "x\nb"
+	input := "a\r\n\n  \t\r" + longest + "\r\n" + longest + "x\n" + strings.Repeat(" ", 9*maxLine) + "x\nb"
 	for _, r := range []io.Reader{strings.NewReader(input), iotest.OneByteReader(strings.NewReader(input)), iotest.DataErrReader(strings.NewReader(input))} {
 		var out strings.Builder
 		bad, err := batch.Run(&out, r, maxLine, echo)

@@ -8,7 +8,6 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/internal/textfile"
 )
 
 // history is the path of a file of past lines, or empty. It is a convenience,
@@ -16,8 +15,8 @@ import (
 type history string
 
 func (h history) load() []string {
-	text, _ := textfile.Read(string(h))
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	data, _ := os.ReadFile(string(h))
+	lines := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 	overgrown := len(lines) > 2*liner.HistoryLimit
 	lines = lines[max(0, len(lines)-liner.HistoryLimit):]
 	for i, line := range lines {

@@ -16,6 +16,7 @@ import (
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/answer"
 	"github.com/calcc-dev/calcc/internal/llm"
+	"github.com/calcc-dev/calcc/internal/textfile"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -40,8 +41,8 @@ var errQuit = errors.New("quit")
 
 // Read takes its lines from a pipe or a file, and answers each as it arrives.
 func (s *Session) Read(ctx context.Context, r io.Reader) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, grammar.MaxSource+len("\r\n"))
+	lines := bufio.NewScanner(textfile.PlainLineEnds(r))
+	lines.Buffer(nil, grammar.MaxSource+len("\n"))
 	number := 1
 	for ; lines.Scan(); number++ {
 		if more, err := s.enter(ctx, number, lines.Text()); !more {

@@ -2,7 +2,7 @@
 //
 // A byte-order mark selects UTF-8 or UTF-16 and is dropped. Without one the
 // bytes pass unchanged, so that whoever reads them can point at an invalid one.
-// Line ends are left as they are.
+// Line ends are left as they are, except by [PlainLineEnds].
 package textfile
 
 import (
@@ -33,13 +33,14 @@ func (p *prompt) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 	return nDst, nSrc, err
 }
 
-// Read returns the text of a file.
-func Read(path string) (string, error) {
+// Read returns the text of a file. If that is longer than limit bytes, it stops
+// one byte further on, which is enough for the caller to refuse it.
+func Read(path string, limit int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(NewReader(file))
+	text, err := io.ReadAll(io.LimitReader(NewReader(file), limit+1))
 	return string(text), err
 }

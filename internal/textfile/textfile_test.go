@@ -26,13 +26,30 @@ func TestSavedForms(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "saved")
 		require.NoError(t, os.WriteFile(path, []byte(saved), 0o600))
-		text, err := textfile.Read(path)
+		text, err := textfile.Read(path, 10)
 		require.NoError(t, err)
 		assert.Equal(t, want, text)
 
 		trickled, err := io.ReadAll(textfile.NewReader(iotest.OneByteReader(strings.NewReader(saved))))
 		require.NoError(t, err)
 		assert.Equal(t, want, string(trickled))
+	}
+}
+
+func TestReadStopsJustPastItsLimit(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "long")
+	require.NoError(t, os.WriteFile(path, []byte("123456789"), 0o600))
+	text, err := textfile.Read(path, 3)
+	require.NoError(t, err)
+	assert.Equal(t, "1234", text)
+}
+
+func TestPlainLineEnds(t *testing.T) {
+	const saved = "a\nb\r\nc\r\rd\r\n\ne\r"
+	for _, r := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
+		text, err := io.ReadAll(textfile.PlainLineEnds(r))
+		require.NoError(t, err)
+		assert.Equal(t, "a\nb\nc\n\nd\n\ne\n", string(text))
 	}
 }
 
