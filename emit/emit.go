@@ -144,6 +144,9 @@ func (b *builder) call(op ast.Op) *call {
 }
 
 func fixedParams(tool *target.Tool) []compose.Param {
+	if len(tool.Fixed) == 0 {
+		return nil // without the cost of sorting
+	}
 	var params []compose.Param
 	for _, name := range slices.Sorted(maps.Keys(tool.Fixed)) {
 		literal, _ := json.Marshal(tool.Fixed[name]) // target.New has checked that it can be

@@ -119,3 +119,13 @@ func BenchmarkAppendCompose(b *testing.B) {
 		body = must(emit.AppendCompose(body[:0], plan, compose.DefaultAgentID, compose.Compact))
 	}
 }
+
+// BenchmarkRunBody is the work of calcc eval --plan.
+func BenchmarkRunBody(b *testing.B) {
+	plan := mustPlan("0.5"+strings.Repeat(" + 1.5", 100_000), planner.Options{Mode: planner.AsWritten})
+	body := must(emit.AppendCompose(nil, plan, compose.DefaultAgentID, compose.Compact))
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		must(emit.Run(must(compose.Decode(body)), plan.Target))
+	}
+}

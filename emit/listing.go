@@ -78,10 +78,8 @@ func (s *Step) appendCall(dst []byte, byName bool) []byte {
 			dst = compose.AppendNumber(dst, arg.Value)
 		}
 	}
-	if len(s.Tool.Fixed) > 0 {
-		for _, fixed := range fixedParams(s.Tool) {
-			dst = append(dst, ast.Printable(", "+fixed.Name+": "+string(fixed.Literal))...)
-		}
+	for _, fixed := range fixedParams(s.Tool) {
+		dst = append(dst, ast.Printable(", "+fixed.Name+": "+string(fixed.Literal))...)
 	}
 	return append(dst, ')')
 }

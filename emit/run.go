@@ -64,9 +64,7 @@ func Unused(steps []Step) []int {
 func bind(task *compose.Task, t *target.Target) (Step, error) {
 	name, isTool := task.Tool()
 	var err error
-	var names []string
 	for tool := range t.Tools() {
-		names = append(names, tool.Name)
 		if !isTool || tool.Name != name {
 			continue
 		}
@@ -83,10 +81,18 @@ func bind(task *compose.Task, t *target.Target) (Step, error) {
 		}
 	}
 	if err == nil {
-		slices.Sort(names)
-		err = fmt.Errorf("unknown tool %.40q; the target %s has %s", task.Operation, t.Name, strings.Join(slices.Compact(names), ", "))
+		err = unknownTool(task.Operation, t)
 	}
 	return Step{}, err
+}
+
+func unknownTool(operation string, t *target.Target) error {
+	var names []string
+	for tool := range t.Tools() {
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	return fmt.Errorf("unknown tool %.40q; the target %s has %s", operation, t.Name, strings.Join(slices.Compact(names), ", "))
 }
 
 func param(task *compose.Task, name string) (compose.Value, bool) {
@@ -114,7 +120,7 @@ func operands(task *compose.Task, tool *target.Tool, t *target.Target) ([]planne
 			return nil, fmt.Errorf("%s has no parameter %.40q; it takes %s", tool.Name, p.Name, strings.Join(tool.Params, " and "))
 		}
 	}
-	var args []planner.Operand
+	args := make([]planner.Operand, 0, len(tool.Params))
 	for _, name := range tool.Params {
 		value, ok := param(task, name)
 		if !ok {

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 )
 
+const shortestTask = `{"agentId":"","operation":""}`
+
 // Decode reads a body. It refuses, with an *Error, bad JSON, a value of the
 // wrong type, and a key that is missing, unknown or repeated. The tasks share
 // no memory with data. Call Validate next.
@@ -22,7 +24,11 @@ func Decode(data []byte) ([]Task, error) {
 	if typeOf(text) != TypeArray {
 		return nil, errorf(WholeBody, "expected a JSON array of tasks, found %s", excerpt(text))
 	}
-	var tasks []Task
+	count := 0 // a second pass costs less than growing a slice of a million tasks
+	for range items(text) {
+		count++
+	}
+	tasks := make([]Task, 0, min(count, len(text)/len(shortestTask)))
 	for item := range items(text) {
 		task, err := decodeTask(item)
 		if err != nil {
@@ -92,7 +98,7 @@ var (
 // decodeFields returns the object's value for each field in turn, or nil where it has none.
 func decodeFields(text []byte, fields []field) (values [5][]byte, err error) {
 	for key, value := range members(text) {
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == string(key) })
 		switch {
 		case i < 0:
 			known := make([]string, len(fields))
@@ -124,7 +130,7 @@ func decodeTask(text []byte) (Task, error) {
 		return Task{}, err
 	}
 	agentID, operation, parents, params, onFailure := values[0], values[1], values[2], values[3], values[4]
-	task := Task{AgentID: unquote(agentID), Operation: unquote(operation), ExecuteOnParentFailure: string(onFailure) == "true"}
+	task := Task{AgentID: string(unquote(agentID)), Operation: string(unquote(operation)), ExecuteOnParentFailure: string(onFailure) == "true"}
 	for item := range items(parents) {
 		parent, err := decodePosition(item)
 		if err != nil {
@@ -132,16 +138,17 @@ func decodeTask(text []byte) (Task, error) {
 		}
 		task.Parents = append(task.Parents, parent)
 	}
-	if params != nil {
+	if len(params) > len("{}") {
 		task.Params, err = decodeParams(params)
 	}
 	return task, err
 }
 
 func decodeParams(text []byte) ([]Param, error) {
-	var params []Param
+	params := make([]Param, 0, 2) // as most tools take
 	seen := map[string]bool{}
-	for name, item := range members(text) {
+	for key, item := range members(text) {
+		name := string(key)
 		if seen[name] {
 			return nil, fmt.Errorf("parameter %.40q is given twice", name)
 		}
@@ -186,17 +193,17 @@ func decodeItem(text []byte) (Value, error) {
 	if err != nil {
 		return Value{}, fmt.Errorf("taskId: %w", err)
 	}
-	return Value{Ref: &Reference{Task: task, Field: unquote(source[0]), Type: Type(unquote(outer[1]))}}, nil
+	return Value{Ref: &Reference{Task: task, Field: string(unquote(source[0])), Type: Type(unquote(outer[1]))}}, nil
 }
 
 // isReference tells a reference, even a misspelt one, from data that happens to have a "source".
 func isReference(text []byte) bool {
 	for key, value := range members(text) {
-		if key != "source" {
+		if string(key) != "source" {
 			continue
 		}
 		for inner := range members(value) {
-			if strings.EqualFold(inner, "taskId") || inner == "taskIds" {
+			if bytes.EqualFold(inner, []byte("taskId")) || string(inner) == "taskIds" {
 				return true
 			}
 		}
@@ -206,7 +213,7 @@ func isReference(text []byte) bool {
 
 func decodePosition(text []byte) (int, error) {
 	if typeOf(text) == TypeString {
-		digits := unquote(text)
+		digits := string(unquote(text))
 		if n, err := strconv.Atoi(digits); err == nil && n >= 0 && strconv.Itoa(n) == digits {
 			return n, nil
 		}

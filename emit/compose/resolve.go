@@ -61,7 +61,7 @@ func (t Type) Convert(value json.RawMessage) (json.RawMessage, error) {
 	case t == TypeString:
 		text = appendString(nil, string(text))
 	case found == TypeString:
-		if inner, err := compact([]byte(unquote(text))); err == nil && typeOf(inner) == t {
+		if inner, err := compact(unquote(text)); err == nil && typeOf(inner) == t {
 			text = inner
 		}
 	}

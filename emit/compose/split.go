@@ -41,9 +41,9 @@ func items(text []byte) iter.Seq[[]byte] {
 	}
 }
 
-// members yields the keys and values of an object, and nothing for any other value.
-func members(text []byte) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) {
+// members yields the unquoted keys and the values of an object, and nothing for any other value.
+func members(text []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func([]byte, []byte) bool) {
 		if typeOf(text) != TypeObject {
 			return
 		}
@@ -61,13 +61,14 @@ func members(text []byte) iter.Seq2[string, []byte] {
 	}
 }
 
-func unquote(text []byte) string {
+// unquote copies only a string that has escapes.
+func unquote(text []byte) []byte {
 	if bytes.IndexByte(text, '\\') < 0 {
-		return string(text[1 : len(text)-1])
+		return text[1 : len(text)-1]
 	}
 	var s string
 	_ = json.Unmarshal(text, &s) // the syntax has been checked
-	return s
+	return []byte(s)
 }
 
 const typeNull Type = "null"

@@ -36,12 +36,16 @@ func Order(tasks []Task) ([]int, error) {
 // IsAgentID reports whether id is a UUID, as the platform requires.
 func IsAgentID(id string) bool {
 	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-	return len(id) == len(shape) && !strings.Contains(id, "x") && shape == strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' || 'a' <= r && r <= 'f' || 'A' <= r && r <= 'F' {
-			return 'x'
+	if len(id) != len(shape) {
+		return false
+	}
+	for i, c := range []byte(id) {
+		isHex := '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F'
+		if shape[i] == 'x' && !isHex || shape[i] == '-' && c != '-' {
+			return false
 		}
-		return r
-	}, id)
+	}
+	return true
 }
 
 func checkNames(task *Task, i int) error {
