@@ -9,6 +9,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/internal/hint"
 	"github.com/calcc-dev/calcc/internal/server"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
@@ -64,7 +65,9 @@ func (c compiler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	var rep report
 	err = c.gate.Compile(r.Context(), req.Source, func() error { return rep.fill(req.Source, opts) })
-	rep.Error, _ = errors.AsType[*ast.Error](err)
+	if rep.Error, _ = errors.AsType[*ast.Error](err); rep.Error != nil {
+		rep.Error.Hint = hint.WithoutFlags(rep.Error.Hint)
+	}
 	switch {
 	case err == nil || rep.Error != nil:
 		server.WriteJSON(w, http.StatusOK, &rep)

@@ -103,6 +103,7 @@ func TestRefusals(t *testing.T) {
 		rep := compile(t, request{Source: source})
 		require.NotNil(t, rep.Error)
 		assert.Equal(t, code, rep.Error.Code)
+		assert.NotContains(t, rep.Error.Hint, "--")
 		assert.Nil(t, rep.Planned)
 	}
 
