@@ -2,11 +2,9 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/answer"
 )
 
@@ -39,17 +37,9 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	opts, err := c.input.resolve(cmd, args)
+	question, opts, err := c.input.source(cmd, args)
 	if err != nil {
 		return err
-	}
-	question := strings.Join(args, " ")
-	if c.input.file != "" {
-		text, err := readText(cmd, c.input.file, grammar.MaxSource+1)
-		if err != nil {
-			return err
-		}
-		question = string(text)
 	}
 
 	var memory answer.Memory

@@ -104,14 +104,18 @@ func describe(err error) string {
 		}
 		return positioned.Report()
 	}
+	if hasFile {
+		return path + ": " + printableLines(err)
+	}
+	return "calcc: " + printableLines(err)
+}
+
+func printableLines(err error) string {
 	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
 	for i, line := range lines {
 		lines[i] = ast.Printable(line)
 	}
-	if hasFile {
-		return path + ": " + strings.Join(lines, "\n")
-	}
-	return "calcc: " + strings.Join(lines, "\n")
+	return strings.Join(lines, "\n")
 }
 
 // appendErrorJSON appends {"error":{...}}, which always has a code and a message.

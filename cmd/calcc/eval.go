@@ -31,7 +31,8 @@ func newEvalCommand() *cobra.Command {
 		Use:   "eval [EXPR]",
 		Short: "Print the true value of an expression, or run a compose body",
 		Long: `Print the true value of an expression: decimals are exact, and whole numbers print
-in full. The input is the arguments, a file or stdin.
+in full. The input is the arguments, a file or stdin. The flags that choose a plan
+change what --steps lists, and never the value.
 
 With --plan, check any compose body against the target and run it here as the
 agent would, in float64.`,

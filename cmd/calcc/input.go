@@ -15,7 +15,7 @@ import (
 	"github.com/calcc-dev/calcc/internal/textfile"
 )
 
-// stdinName stands for standard input wherever a file is asked for.
+// stdinName stands for standard input in place of an input file.
 const stdinName = "-"
 
 // inputFlags finds a command's program: in its arguments, a file or stdin.
@@ -32,21 +32,23 @@ func (in *inputFlags) register(cmd *cobra.Command) {
 
 // program reads and parses the input.
 func (in *inputFlags) program(cmd *cobra.Command, args []string) (*ast.Program, error) {
-	opts, err := in.resolve(cmd, args)
+	source, opts, err := in.source(cmd, args)
 	if err != nil {
 		return nil, err
 	}
-	source := strings.Join(args, " ")
-	if in.file != "" {
-		// One byte too many is enough for the grammar to refuse it.
-		text, err := readText(cmd, in.file, grammar.MaxSource+1)
-		if err != nil {
-			return nil, err
-		}
-		source = string(text)
-	}
 	program, err := grammar.Parse(source, opts)
-	return program, in.locate(err)
+	return program, in.locate(hintAtSlip(cmd, args, err))
+}
+
+// source reads the input and its variables.
+func (in *inputFlags) source(cmd *cobra.Command, args []string) (string, grammar.Options, error) {
+	opts, err := in.resolve(cmd, args)
+	if err != nil || in.file == "" {
+		return strings.Join(args, " "), opts, err
+	}
+	// One byte too many is enough for the grammar to refuse it.
+	text, err := readText(cmd, in.file, grammar.MaxSource+1)
+	return string(text), opts, err
 }
 
 // locate adds the name of the program's file to an error about the program.

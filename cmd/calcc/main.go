@@ -71,6 +71,9 @@ func execute(root *cobra.Command, args []string) int {
 		return 0
 	}
 	if !started { // cobra itself refused the command line
+		if cmd == root {
+			err = missingCommand(args, err)
+		}
 		err = usageErrorf("%w", err)
 	}
 	return report(cmd, err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/calcc-dev/calcc/ast/yamlfile"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -109,14 +110,18 @@ func suggest(cmd *cobra.Command, flag string, values ...string) {
 }
 
 // agentFlag names the agent that the tasks are addressed to.
-type agentFlag struct{ given string }
+type agentFlag struct{ flag *pflag.Flag }
 
 func (a *agentFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.given, "agent-id", "", "the agent's `UUID` (default $CALCC_AGENT_ID, or the agent inside calcc serve)")
+	cmd.Flags().String("agent-id", "", "the agent's `UUID` (default $CALCC_AGENT_ID, or the agent inside calcc serve)")
+	a.flag = cmd.Flag("agent-id")
 }
 
 func (a *agentFlag) id() (string, error) {
-	id := cmp.Or(a.given, strings.TrimSpace(os.Getenv("CALCC_AGENT_ID")), compose.DefaultAgentID)
+	id := cmp.Or(strings.TrimSpace(os.Getenv("CALCC_AGENT_ID")), compose.DefaultAgentID)
+	if a.flag.Changed { // even if empty, as from an unset shell variable
+		id = a.flag.Value.String()
+	}
 	if !compose.IsAgentID(id) {
 		return "", usageErrorf("the agent id (--agent-id or CALCC_AGENT_ID) must be a UUID such as %s", compose.DefaultAgentID)
 	}

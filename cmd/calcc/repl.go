@@ -2,13 +2,14 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/repl"
 	"github.com/calcc-dev/calcc/internal/textfile"
 )
@@ -78,11 +79,18 @@ func (c *replCommand) run(cmd *cobra.Command, _ []string) error {
 
 // reportLine is report for a numbered line of the input, which the error takes to be the first.
 func reportLine(cmd *cobra.Command, line int, failure error) int {
-	if line == 0 || wantsJSON(cmd) {
-		return report(cmd, failure)
+	refusal, positioned := errors.AsType[*ast.Error](failure)
+	if positioned {
+		refusal.LinesBefore = max(line-1, 0)
 	}
-	text := strings.TrimPrefix(strings.TrimPrefix(describe(failure), "1:"), "calcc:")
-	cmd.PrintErrf("line %d:%s\n", line, text)
+	switch {
+	case line == 0 || wantsJSON(cmd):
+		report(cmd, failure)
+	case positioned:
+		cmd.PrintErrln("line", refusal.Report())
+	default:
+		cmd.PrintErrf("line %d: %s\n", line, printableLines(failure))
+	}
 	return exitStatus(failure)
 }
 
