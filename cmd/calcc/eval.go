@@ -9,7 +9,6 @@ import (
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
@@ -78,11 +77,10 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if !c.steps {
 		return writeResult(cmd, nil, value)
 	}
-	plan, err := planner.Compile(program, opts)
+	plan, err := c.input.compile(cmd, program, opts)
 	if err != nil {
-		return c.input.locate(err)
+		return err
 	}
-	warnIfRounded(cmd, plan)
 	return writeResult(cmd, emit.Steps(plan), value)
 }
 

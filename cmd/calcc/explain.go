@@ -70,15 +70,14 @@ func (c *explainCommand) explain(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := planner.Compile(program, opts)
+	plan, err := c.input.compile(cmd, program, opts)
 	if err != nil {
-		return c.input.locate(err)
+		return err
 	}
 	value, err := eval.Value(program)
 	if err != nil {
 		return c.input.locate(err)
 	}
-	warnIfRounded(cmd, plan)
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	fmt.Fprintf(out, "reading  %s\nvalue    %s\ntarget   %s\n\n", ast.Format(program), value, ast.Printable(plan.Target.Name))

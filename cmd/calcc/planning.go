@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/yamlfile"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/textfile"
@@ -68,6 +69,11 @@ func (p *planFlags) plan(cmd *cobra.Command, in *inputFlags, args []string) (*pl
 	if err != nil {
 		return nil, err
 	}
+	return in.compile(cmd, program, opts)
+}
+
+// compile plans the input's program, and warns if the result will be rounded.
+func (in *inputFlags) compile(cmd *cobra.Command, program *ast.Program, opts planner.Options) (*planner.Plan, error) {
 	plan, err := planner.Compile(program, opts)
 	if err != nil {
 		return nil, in.locate(err)
