@@ -40,7 +40,7 @@ func TestPeerServers(t *testing.T) {
 		url := newProcess(t, "node", peers+"server.js", shape, "http").listen(t)
 		command := "node " + peers + "server.js " + shape + " stdio"
 		drafted := succeed(t, "calcc", "target", "from", url)
-		assert.Equal(t, drafted, succeed(t, "calcc", "target", "from", "--mcp-command", command))
+		assert.Equal(t, drafted, succeed(t, "calcc", "target", "from", "--call-all", "--mcp-command", command))
 		file := filepath.Join(t.TempDir(), "drafted.yaml")
 		require.NoError(t, os.WriteFile(file, []byte(drafted), 0o600))
 

@@ -28,7 +28,7 @@ func newRegisterCommand() *cobra.Command {
 		Use:   "register",
 		Short: "Register an agent with a router, and print its id",
 		Long: `Register the MCP server at --mcp, with the tools that it lists, or else calcc's own
-agent. The router's key comes from CALCC_API_KEY.`,
+agent at --public-url. The router's key comes from CALCC_API_KEY.`,
 		Example: `  calcc register --dry-run --public-url https://calc.example/mcp
   export CALCC_AGENT_ID=$(calcc register --url http://127.0.0.1:8080 --mcp http://127.0.0.1:3000/mcp)`,
 		Args: cobra.NoArgs,
@@ -40,7 +40,7 @@ agent. The router's key comes from CALCC_API_KEY.`,
 	flags := cmd.Flags()
 	flags.StringVar(&c.url, "url", "", "the base `URL` of the router")
 	flags.StringVar(&c.mcp.url, "mcp", "", "the `URL` of the agent, which is asked for its tools")
-	flags.StringVar(&c.given.MCPURL, "public-url", "", "the `URL` at which the router reaches the agent (default --mcp, or that of calcc serve)")
+	flags.StringVar(&c.given.MCPURL, "public-url", "", "the `URL` at which the router reaches the agent (default --mcp)")
 	flags.StringVar(&c.given.ChatURL, "chat-url", "", "the `URL` at which the agent takes messages")
 	flags.StringVar(&c.given.Name, "name", "", "the agent's `NAME` (default what it calls itself)")
 	flags.StringVar(&c.given.Description, "description", "", "`TEXT` that describes the agent")
@@ -50,6 +50,9 @@ agent. The router's key comes from CALCC_API_KEY.`,
 }
 
 func (c *registerCommand) run(ctx context.Context, cmd *cobra.Command) error {
+	if !c.dryRun && c.given.MCPURL == "" && c.mcp.url == "" {
+		return usageErrorf("say where the agent is, with --mcp or --public-url")
+	}
 	body, err := c.body(ctx, cmd)
 	if err != nil {
 		return err

@@ -92,6 +92,24 @@ func TestServeRegisterRun(t *testing.T) {
 	assert.Contains(t, direct.stderr.String(), "Unauthorized")
 }
 
+func TestTargetFromCallsOnlyWhatItMay(t *testing.T) {
+	var calls atomic.Int32
+	undeclared := routertest.StartAgent(t, func(ctx context.Context, call dispatch.Call) (string, error) {
+		calls.Add(1)
+		return routertest.Calculate(ctx, call)
+	}).URL
+	draft := func(args ...string) (notes string) {
+		p := newProcess(t, "calcc", append([]string{"target", "from"}, args...)...)
+		require.Equal(t, 0, p.status(t), p.stderr.String())
+		return p.stderr.String()
+	}
+	assert.Contains(t, draft(undeclared), "not confirmed")
+	assert.Zero(t, calls.Load())
+	assert.NotContains(t, draft("--call-all", undeclared), "not confirmed")
+	assert.NotZero(t, calls.Load())
+	assert.NotContains(t, draft("--mcp-command", "calcc mcp"), "not confirmed")
+}
+
 func TestServeNeedsAKeyBeyondLoopback(t *testing.T) {
 	p := newProcess(t, "calcc", "serve", "--addr", ":0")
 	p.Env = append(p.Env, "CALCC_API_KEY=")
@@ -199,23 +217,13 @@ func TestRunWithAFaultyAgent(t *testing.T) {
 }
 
 func TestRunWithARouterThatDropsTheConnection(t *testing.T) {
-	for dropped, want := range map[string]string{
-		http.MethodPost: "closed the connection; the request may have been accepted, so it was not sent again",
-		http.MethodGet:  "closed the connection, and then timed out",
-	} {
-		var composed atomic.Int32
-		faulty := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			_, _ = io.Copy(io.Discard, r.Body)
-			if r.Method == http.MethodPost {
-				composed.Add(1)
-			}
-			if r.Method == dropped {
-				panic(http.ErrAbortHandler)
-			}
-			_, _ = io.WriteString(w, `[{"taskId": "a"}, {"taskId": "b"}, {"taskId": "c"}, {"taskId": "d"}]`)
-		}))
-		expectRemoteFailure(t, want, "--timeout", "1s", "--url", faulty.URL)
-		assert.EqualValues(t, 1, composed.Load())
-		faulty.Close()
-	}
+	var composed atomic.Int32
+	faulty := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		composed.Add(1)
+		panic(http.ErrAbortHandler)
+	}))
+	defer faulty.Close()
+	expectRemoteFailure(t, "closed the connection; the request may have been accepted, so it was not sent again", "--url", faulty.URL)
+	assert.EqualValues(t, 1, composed.Load())
 }

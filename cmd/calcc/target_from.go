@@ -17,7 +17,7 @@ import (
 type targetFromCommand struct {
 	timeout timeoutFlag
 	mcp     mcpServer
-	noCalls bool
+	callAll bool
 }
 
 func newTargetFromCommand() *cobra.Command {
@@ -26,9 +26,9 @@ func newTargetFromCommand() *cobra.Command {
 		Use:   "from URL|FILE",
 		Short: "Draft a target from an MCP server, or from a registration body",
 		Long: `Draft a target from the tools of an MCP server, or from a file that holds a
-registration body or a tool list. Each tool of a server that looks like arithmetic
-is called with a sample, to confirm what it does and how it answers. The tools that
-are left out are listed on stderr.`,
+registration body or a tool list. A tool that looks like arithmetic and declares
+itself read-only is called with a sample, to confirm what it does and how it answers.
+The tools that are left out or not confirmed are listed on stderr.`,
 		Example: `  calcc target from http://127.0.0.1:3000/mcp > mine.yaml
   calcc target from --mcp-command 'node agent.js' > mine.yaml
   calcc target from registration.json > mine.yaml`,
@@ -37,7 +37,7 @@ are left out are listed on stderr.`,
 	}
 	c.timeout.register(cmd)
 	c.mcp.registerCommand(cmd)
-	cmd.Flags().BoolVar(&c.noCalls, "no-calls", false, "go by names and schemas alone, and call no tool")
+	cmd.Flags().BoolVar(&c.callAll, "call-all", false, "call every tool that looks like arithmetic, even if it is not declared read-only")
 	return cmd
 }
 
@@ -56,12 +56,14 @@ func (c *targetFromCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		defer session.Close()
-		agent := draft.Agent{Name: session.Name()}
-		if !c.noCalls {
-			agent.Call = session.Call
-		}
+		agent := draft.Agent{Name: session.Name(), Call: session.Call}
 		if agent.Tools, err = session.Tools(ctx); err != nil {
 			return err
+		}
+		if c.callAll {
+			for i := range agent.Tools {
+				agent.Tools[i].ReadOnly = true // on the user's word
+			}
 		}
 		if err = writeDraft(ctx, cmd, agent); err != nil && !errors.Is(err, dispatch.ErrNoAnswer) {
 			return statusError{exitBadInput, err}

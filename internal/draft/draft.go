@@ -2,10 +2,11 @@
 //
 // A tool is placed when its name, its description or the value of a selector
 // names an operation, and its schema has that operation's operands. Given a way
-// to call the agent, each placement is then tried on a sample, which settles the
-// order of operands and how results are written, and catches a tool that means
-// something else: degrees, or a remainder with the other sign. What cannot be
-// placed is reported, never guessed.
+// to call the agent, each placement of a read-only tool is then tried on a sample,
+// which settles the order of operands and how results are written, and catches a
+// tool that means something else: degrees, or a remainder with the other sign.
+// No other tool is called, since an add may add to a database. What cannot be
+// placed or confirmed is reported.
 package draft
 
 import (
@@ -16,6 +17,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/dispatch"
@@ -49,8 +51,8 @@ func Decode(text []byte) (Agent, error) {
 	return Agent{Name: file.Name, Tools: tools}, nil
 }
 
-// Target returns the agent's target, and a line for each tool that it leaves out.
-// The lines are returned even with an error.
+// Target returns the agent's target, a line for each tool that it leaves out, and
+// one for those that it might not call. The lines are returned even with an error.
 func Target(ctx context.Context, agent Agent) (*target.Target, []string, error) {
 	d := drafter{call: agent.Call, results: []target.Result{{}, {After: "="}, {After: ":"}, {After: " is "}}}
 	for _, tool := range agent.Tools {
@@ -70,19 +72,26 @@ func Target(ctx context.Context, agent Agent) (*target.Target, []string, error) 
 	// A target takes whole numbers everywhere or nowhere.
 	integersOnly := !slices.ContainsFunc(d.placed, func(p placement) bool { return !p.use.integers })
 	var tools []target.Tool
+	var unconfirmed []string
 	for _, p := range d.placed {
 		if p.use.integers && !integersOnly && p.tool.Op != ast.Factorial {
 			d.leaveOut(p.use.String(), errors.New("it takes only whole numbers, unlike the other tools"))
 			continue
 		}
-		tools = append(tools, p.tool)
+		if tools = append(tools, p.tool); !d.mayCall(p.use) {
+			unconfirmed = append(unconfirmed, p.tool.Op.String())
+		}
 	}
 	if len(tools) == 0 {
 		return nil, d.notes, errors.New("none of the agent's tools could be placed; calcc target show prints a target to edit by hand")
 	}
 	settings := target.Target{Name: cmp.Or(agent.Name, "agent"), IntegersOnly: integersOnly, Result: d.results[0]}
-	if agent.Call == nil {
+	if len(unconfirmed) == len(tools) {
 		settings.Result = knownResult(tools)
+	}
+	if agent.Call != nil && len(unconfirmed) > 0 {
+		d.notes = append(d.notes, fmt.Sprintf("not confirmed, since the agent does not declare them read-only: %s; "+
+			"if they change nothing, --call-all checks their meaning, operand order and answers", strings.Join(unconfirmed, ", ")))
 	}
 	t, err := target.New(settings, tools...)
 	return t, d.notes, err
@@ -100,6 +109,8 @@ type placement struct {
 	tool target.Tool
 }
 
+func (d *drafter) mayCall(u use) bool { return d.call != nil && u.readOnly }
+
 func (d *drafter) leaveOut(what string, why error) {
 	d.notes = append(d.notes, fmt.Sprintf("left out %s: %v", what, why))
 }
@@ -116,7 +127,7 @@ func (d *drafter) place(ctx context.Context, u use) error {
 		}
 	}
 	switch {
-	case d.call != nil:
+	case d.mayCall(u):
 		if tool, err = d.try(ctx, u, readings); err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func tool(name string, params ...string) platform.Tool {
 		properties[pair[0]], required = json.RawMessage(pair[1]), append(required, pair[0])
 	}
 	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required})
-	return platform.Tool{Name: name, InputSchema: schema}
+	return platform.Tool{Name: name, InputSchema: schema, ReadOnly: true}
 }
 
 func each(names string, params ...string) (tools []platform.Tool) {
@@ -117,6 +117,20 @@ func TestCallsSettleWhatNamesCannot(t *testing.T) {
 	assert.Equal(t, ":", got.Result.After)
 	require.Len(t, notes, 3)
 	assert.Equal(t, `left out "mod": given {"p":-7,"q":2} it answered "Result: -1", and mod gives 1`, notes[0])
+}
+
+func TestOnlyReadOnlyToolsAreCalled(t *testing.T) {
+	tools := each("add subtract", "p", number, "q", number)
+	tools[0].ReadOnly = false
+	got, notes, err := Target(t.Context(), Agent{Tools: tools, Call: func(_ context.Context, call dispatch.Call) (string, error) {
+		assert.Equal(t, "subtract", call.Tool)
+		return "Result: -9", nil
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"add add[p q]", "subtract subtract[p q]"}, placements(got))
+	assert.Equal(t, ":", got.Result.After)
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0], "read-only: add;")
 }
 
 // Whatever a file holds, a draft made from it must read back as the same target.

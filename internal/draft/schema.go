@@ -26,6 +26,7 @@ type use struct {
 	required int // how many of numbers, which come first
 	list     string
 	integers bool
+	readOnly bool
 }
 
 func (u use) String() string {
@@ -41,7 +42,7 @@ func usesOf(tool platform.Tool) ([]use, error) {
 	if json.Unmarshal(tool.InputSchema, &schema) != nil {
 		return nil, errors.New("its inputSchema is missing or malformed")
 	}
-	u := use{tool: tool.Name, op: cmp.Or(operationNamed(tool.Name), operationNamed(tool.Description)), integers: true}
+	u := use{tool: tool.Name, op: cmp.Or(operationNamed(tool.Name), operationNamed(tool.Description)), integers: true, readOnly: tool.ReadOnly}
 	var selector string
 	var choices []string
 	seen := map[string]bool{}

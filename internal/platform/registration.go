@@ -36,6 +36,8 @@ type Tool struct {
 	Description string          `json:"description"`
 	InputSchema json.RawMessage `json:"inputSchema"`
 	Annotations json.RawMessage `json:"annotations,omitempty"`
+	// ReadOnly is an MCP server's word that calling the tool changes nothing.
+	ReadOnly bool `json:"-"`
 }
 
 // Tools restates an MCP server's tool list.
@@ -47,6 +49,7 @@ func Tools(listed []*mcp.Tool) ([]Tool, error) {
 			return nil, fmt.Errorf("the inputSchema of %.40q: %w", tool.Name, err)
 		}
 		tools[i] = Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema}
+		tools[i].ReadOnly = tool.Annotations != nil && tool.Annotations.ReadOnlyHint
 	}
 	return tools, nil
 }
