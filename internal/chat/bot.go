@@ -29,7 +29,11 @@ const (
 	turnPatience = 500 * time.Millisecond
 	// maxTasks keeps a few typed characters from running up a bill.
 	maxTasks = 1000
+	// noticeEvery keeps the bot from answering a flood with another.
+	noticeEvery = 5 * time.Second
 )
+
+const skipping = "Sorry, too many messages are waiting, so I am skipping some. Please send again any that get no answer."
 
 // Bot answers people's calculations by running their plans through a router.
 type Bot struct {
@@ -53,19 +57,30 @@ func (b *Bot) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	seldom := rate.Sometimes{Interval: time.Minute}
+	var heard replays
+	seldom := rate.Sometimes{Interval: noticeEvery}
 	hear := func(_ context.Context, frame []byte) {
 		said, ok := decode(frame)
-		if !ok || !said.Sender.isPerson() {
+		if !ok || !said.Sender.isPerson() || !heard.isNew(said) {
 			return
 		}
 		if turn, ok := b.senders.queue(said.Sender.ID); ok {
 			answering.Go(func() { b.handle(ctx, said, turn) })
 		} else {
-			seldom.Do(func() { b.Log.Print("dropping messages, since too many are waiting") })
+			seldom.Do(func() { answering.Go(func() { b.say(ctx, said.dialect, skipping) }) })
 		}
 	}
-	return b.Link.hold(ctx, b.AgentID, b.Log, func(conn *websocket.Conn) error { return converse(ctx, conn, b.outbox, hear) })
+	return b.Link.hold(ctx, b.AgentID, b.Log, func(conn *websocket.Conn, now time.Time) error {
+		heard.joined(now)
+		return converse(ctx, conn, b.outbox, hear)
+	})
+}
+
+func (b *Bot) say(ctx context.Context, d dialect, text string) {
+	select {
+	case b.outbox <- encode(typeMessage, message{Content: text, dialect: d}):
+	case <-ctx.Done():
+	}
 }
 
 func (b *Bot) handle(ctx context.Context, said message, turn turn) {
@@ -83,10 +98,7 @@ func (b *Bot) handle(ctx context.Context, said message, turn turn) {
 
 	result, reply := b.respond(ctx, text, memory)
 	if reply != "" {
-		select {
-		case b.outbox <- encode(typeMessage, message{Content: reply, dialect: said.dialect}):
-		case <-ctx.Done():
-		}
+		b.say(ctx, said.dialect, reply)
 	}
 	if <-turn.ready; result != nil {
 		turn.memory.Keep(result)

@@ -8,10 +8,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
@@ -184,6 +186,36 @@ func TestBotJoinsAgainWithItsMemory(t *testing.T) {
 	s.stop()
 	assert.Contains(t, s.log.String(), "goodbye, [key]")
 	assert.NotRegexp(t, routertest.Key+"|\x1b", s.log.String())
+}
+
+func TestBotAnswersNoMessageTwice(t *testing.T) {
+	s := newStage(t)
+	say := func(r room, id, text string, age time.Duration) {
+		r.send(fmt.Sprintf(`{"type": "MESSAGE", "data": {"id": %q, "content": %q, "sender": {"type": "HUMAN"}, "timestamp": %q}}`,
+			id, text, time.Now().Add(-age).Format(time.RFC3339)))
+	}
+	r := s.start()
+	say(r, "m0", "x = 1", time.Hour)
+	say(r, "m1", "x = 2", 0)
+	r.expect("x = 2")
+	_ = r.conn.Close(websocket.StatusGoingAway, "")
+
+	r = s.await()
+	say(r, "m0", "x = 1", time.Hour)
+	say(r, "m1", "x = 2", 0)
+	say(r, "m2", "x = 3", 0)
+	r.expect("x = 3")
+}
+
+func TestBotSaysWhenItSkipsMessages(t *testing.T) {
+	s := newStage(t)
+	s.useAgent(func(ctx context.Context, _ dispatch.Call) (string, error) {
+		<-ctx.Done()
+		return "", ctx.Err()
+	})
+	r := s.start()
+	r.from("ann", slices.Repeat([]string{"x = 1 + 1"}, maxWaitingEach+1)...)
+	r.expect(skipping)
 }
 
 func TestBotWaitsForABusyServerAndFollowsNoRedirect(t *testing.T) {

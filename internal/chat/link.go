@@ -51,27 +51,28 @@ func NewLink(baseURL, room, key string) (*Link, error) {
 func (l *Link) String() string { return l.quote(remote.Shown(l.url)) }
 
 // hold stays in the room as an agent, joining again whenever the connection is
-// lost. It returns nil when ctx ends, and an error if trying again cannot help.
-func (l *Link) hold(ctx context.Context, agentID string, log *log.Logger, use func(*websocket.Conn) error) error {
+// lost. It gives use each connection, and the server's time. It returns nil when
+// ctx ends, and an error if trying again cannot help.
+func (l *Link) hold(ctx context.Context, agentID string, log *log.Logger, use func(*websocket.Conn, time.Time) error) error {
 	delays := &backoff.ExponentialBackOff{
 		InitialInterval: 100 * time.Millisecond, MaxInterval: 10 * time.Second, Multiplier: 1.5, RandomizationFactor: 0.25,
 	}
 	delays.Reset()
 	hasJoined, lastFailure := false, ""
 	for {
-		conn, status, err := l.dial(ctx, agentID)
+		conn, reply, err := l.dial(ctx, agentID)
 		switch {
 		case err == nil:
 			log.Printf("joined %s", l)
 			hasJoined, lastFailure = true, ""
 			since := time.Now()
-			if err = use(conn); errors.Is(err, io.EOF) {
+			if err = use(conn, reply.now); errors.Is(err, io.EOF) {
 				err = errors.New("the server closed the connection")
 			}
 			if time.Since(since) > steady {
 				delays.Reset()
 			}
-		case isFinal(status, hasJoined):
+		case isFinal(reply.status, hasJoined):
 			return fmt.Errorf("cannot join %s: %s", l, l.quote(err.Error()))
 		}
 		if ctx.Err() != nil {
@@ -96,7 +97,13 @@ func isFinal(status int, hasJoined bool) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden || !hasJoined && !isBusy
 }
 
-func (l *Link) dial(ctx context.Context, agentID string) (conn *websocket.Conn, status int, err error) {
+// handshake is how a server answered.
+type handshake struct {
+	status int
+	now    time.Time // by its clock, if it says
+}
+
+func (l *Link) dial(ctx context.Context, agentID string) (*websocket.Conn, handshake, error) {
 	address := *l.url
 	query := address.Query()
 	query.Set(agentParameter, agentID)
@@ -108,10 +115,17 @@ func (l *Link) dial(ctx context.Context, agentID string) (conn *websocket.Conn, 
 	// remote.HTTP itself would not do, since it bounds the reply, which here is the connection.
 	client := &http.Client{CheckRedirect: remote.HTTP().CheckRedirect, Timeout: peerPatience}
 	conn, reply, err := websocket.Dial(ctx, address.String(), &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial does
-	if err == nil || reply == nil {
-		return conn, 0, remote.Cause(err)
+	if reply == nil {
+		return nil, handshake{}, remote.Cause(err)
 	}
-	status = reply.StatusCode
+	status := reply.StatusCode
+	if err == nil {
+		now, err := http.ParseTime(reply.Header.Get("Date"))
+		if err != nil {
+			now = time.Now()
+		}
+		return conn, handshake{status, now}, nil
+	}
 	advice := "no chat room is there"
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
@@ -121,7 +135,7 @@ func (l *Link) dial(ctx context.Context, agentID string) (conn *websocket.Conn, 
 	case !isFinal(status, false):
 		advice = "the server is not ready"
 	}
-	return nil, status, fmt.Errorf("%d %s; %s", status, http.StatusText(status), advice)
+	return nil, handshake{status: status}, fmt.Errorf("%d %s; %s", status, http.StatusText(status), advice)
 }
 
 // quote makes text fit for a log, even if a server has repeated the key in it.
