@@ -31,7 +31,8 @@ func newRootCommand() *cobra.Command {
 any number of routers and workers on one task queue.
 
 The address, namespace, TLS and credentials are read as the temporal command reads
-them: from its profiles, and from TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the like.`,
+them: from its profiles, and from TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the like.
+To register an agent whose URL holds a key, give every process one CALCC_STORE_KEY.`,
 		Example: `  calcc-temporal worker --temporal 127.0.0.1:7233 &
   calcc-temporal serve --temporal 127.0.0.1:7233 &
   calcc run --url http://127.0.0.1:8080 '(10 + 5) * (20 - 5) / 5'`,

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	}
 	// No test may reach the Temporal server of whoever runs it.
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TEMPORAL_") || name == "CALCC_API_KEY" {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TEMPORAL_") || strings.HasPrefix(name, "CALCC_") && strings.HasSuffix(name, "_KEY") {
 			os.Unsetenv(name)
 		}
 	}

@@ -31,7 +31,7 @@ type service struct {
 	calls          atomic.Int32
 }
 
-var keyed = []string{asCommand + "=1", "CALCC_API_KEY=" + routertest.Key}
+var keyed = []string{asCommand + "=1", "CALCC_API_KEY=" + routertest.Key, "CALCC_STORE_KEY=a store key for tests"}
 
 func startService(t *testing.T, temporal *devserver.Server) *service {
 	addr := devserver.FreeAddr(t)
@@ -46,7 +46,7 @@ func startService(t *testing.T, temporal *devserver.Server) *service {
 		s.calls.Add(1)
 		time.Sleep(100 * time.Millisecond)
 		return routertest.Calculate(ctx, call)
-	}).URL)
+	}).URL + "?token=hidden")
 	return s
 }
 

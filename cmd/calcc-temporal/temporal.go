@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/calcc-dev/calcc/cmd/calcc-temporal/internal/durable"
 )
+
+// shortestStoreKey keeps out a key that a reader of the history could guess.
+const shortestStoreKey = 16
 
 // temporalFlags outrank Temporal's environment variables, which outrank its profiles.
 type temporalFlags struct{ address, namespace, taskQueue, profile string }
@@ -45,10 +49,15 @@ func (f *temporalFlags) connect(cmd *cobra.Command) (durable.Queue, error) {
 	if err != nil {
 		return durable.Queue{}, err
 	}
+	storeKey := strings.TrimSpace(os.Getenv(durable.StoreKeyName))
+	if storeKey != "" && len(storeKey) < shortestStoreKey {
+		return durable.Queue{}, fmt.Errorf("%s needs at least %d random characters", durable.StoreKeyName, shortestStoreKey)
+	}
 	options.Logger = log.NewStructuredLogger(slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn})))
 	c, err := client.DialContext(cmd.Context(), options)
 	if err != nil {
 		return durable.Queue{}, failure{exitRemote, fmt.Errorf("connecting to Temporal at %s: %w", options.HostPort, err)}
 	}
-	return durable.Queue{Client: c, Namespace: options.Namespace, Name: cmp.Or(f.taskQueue, os.Getenv("TEMPORAL_TASK_QUEUE"), "calcc")}, nil
+	name := cmp.Or(f.taskQueue, os.Getenv("TEMPORAL_TASK_QUEUE"), "calcc")
+	return durable.Queue{Client: c, Namespace: options.Namespace, Name: name, StoreKey: storeKey}, nil
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func (a *Agent) server() *mcp.Server {
+	remote.MakeHeadroom()
 	s := mcp.NewServer(&mcp.Implementation{Name: "calcc", Version: remote.Version()}, &mcp.ServerOptions{
 		Instructions: "For any arithmetic, call calculate once with the whole expression: its answer is exact. " +
 			"The tools for single operations are for running task graphs.",

@@ -18,6 +18,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/platform"
 	"github.com/calcc-dev/calcc/internal/remote"
 	"github.com/calcc-dev/calcc/internal/server"
@@ -53,10 +54,14 @@ func (r *Router) Register(ctx context.Context, registration platform.Registratio
 	if err := r.do(ctx, request{method: http.MethodPost, path: "agents", body: body, creates: true}, &reply); err != nil {
 		return "", err
 	}
-	if id := cmp.Or(reply.ID, reply.AgentID); id != "" {
+	switch id := cmp.Or(reply.ID, reply.AgentID); {
+	case id == "":
+		return "", errors.New("the router accepted the agent but gave no id")
+	case compose.IsAgentID(id) && id != r.key:
+		return id, nil // whole, even if a short key happens to occur in it
+	default:
 		return r.quote(id), nil
 	}
-	return "", errors.New("the router accepted the agent but gave no id")
 }
 
 type request struct {

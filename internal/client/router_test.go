@@ -135,6 +135,18 @@ func TestGivesUpOnLastingTrouble(t *testing.T) {
 	}
 }
 
+func TestADeadlineKeepsTheTroubleBeforeIt(t *testing.T) {
+	start := sync.OnceValue(time.Now)
+	s := &script{task: func(*script, string) string { return `{"state": "executing"}` }, before: func(string, int) (int, string) {
+		if time.Since(start()) > 50*time.Second {
+			return -1, ""
+		}
+		return 0, ""
+	}}
+	_, _, err := s.run(t)
+	require.ErrorContains(t, err, "closed the connection, and then context deadline exceeded")
+}
+
 func TestARouterThatWaitsToBeTold(t *testing.T) {
 	s := &script{task: func(s *script, id string) string {
 		if s.count("POST /v1/tasks/"+id+"/execute") == 0 {
@@ -165,6 +177,16 @@ func TestDeadline(t *testing.T) {
 	require.ErrorIs(t, err, context.DeadlineExceeded)
 	assert.Equal(t, time.Minute, took)
 	assert.Less(t, len(s.requests), 500, "polling slows down")
+}
+
+func TestAShortKeyDoesNotSpoilAnAgentsID(t *testing.T) {
+	const id = "11111111-2222-4333-8444-555555555555"
+	r, err := NewRouter("http://127.0.0.1", "2222")
+	require.NoError(t, err)
+	r.http = &http.Client{Transport: &script{before: func(string, int) (int, string) { return 201, `{"agentId": "` + id + `"}` }}}
+	got, err := r.Register(t.Context(), agent.Registration(""))
+	require.NoError(t, err)
+	assert.Equal(t, id, got)
 }
 
 func TestThroughOurRouter(t *testing.T) {

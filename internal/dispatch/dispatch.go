@@ -18,6 +18,10 @@ import (
 // DefaultLimit is how many calls a job makes at once unless told otherwise.
 const DefaultLimit = 64
 
+// maxTaken bounds the bytes of results that one task refers to. A short list of
+// references to one long result could otherwise fill any memory.
+const maxTaken = 16 << 20
+
 // Job is a composition that compose.Validate accepts, or a slice of one.
 // Every position is one in the whole composition.
 type Job struct {
@@ -134,8 +138,13 @@ func (r *run) blocked(ctx context.Context, task *compose.Task) (Status, bool) {
 }
 
 func (r *run) perform(ctx context.Context, task *compose.Task) (string, error) {
+	taken := 0
 	args, err := task.Resolve(func(ref compose.Reference) (json.RawMessage, error) {
-		return r.parent(ref.Task).field(ref.Field)
+		parent := r.parent(ref.Task)
+		if taken += len(parent.Text); taken > maxTaken {
+			return nil, fmt.Errorf("a task may refer to %d MiB of results in all", maxTaken>>20)
+		}
+		return parent.field(ref.Field)
 	})
 	if err != nil {
 		return "", err

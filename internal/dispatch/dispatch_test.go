@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -51,6 +52,13 @@ func graph(t *rapid.T, shortest, longest int) []compose.Task {
 		tasks[i] = task(strconv.Itoa(rapid.IntRange(shortest, longest).Draw(t, "seconds")), parents...)
 	}
 	return tasks
+}
+
+func TestReferencesCannotMultiplyALongResult(t *testing.T) {
+	long := func(context.Context, Call) (string, error) { return "1." + strings.Repeat("0", maxTaken/4-2), nil }
+	statuses := Run(t.Context(), long, Job{Tasks: []compose.Task{task("0"), task("0", 0, 0, 0, 0), task("0", 0, 0, 0, 0, 0)}})
+	assert.Equal(t, Completed, statuses[1].State)
+	assert.Contains(t, statuses[2].Text, "16 MiB of results")
 }
 
 func TestEachTaskStartsWhenItsParentsFinish(t *testing.T) {

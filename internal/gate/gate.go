@@ -20,10 +20,10 @@ import (
 // MaxSource is the length in bytes of the longest program that a server compiles.
 const MaxSource = 256 << 10
 
-const (
-	smallInput = 8 << 10
-	patience   = 10 * time.Second
-)
+// Patience is how long work waits for its turn.
+const Patience = 10 * time.Second
+
+const smallInput = 8 << 10
 
 // ErrBusy says that no turn came in time. Nothing was done, so the work may be sent again.
 var ErrBusy = errors.New("the server is busy; try again shortly")
@@ -82,7 +82,7 @@ func (g *Gate) Do(ctx context.Context, size int, work func() error) (err error) 
 	case lane <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(patience):
+	case <-time.After(Patience):
 		return ErrBusy
 	}
 	defer func() {

@@ -25,6 +25,8 @@ var httpClient = sync.OnceValue(func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	// A round of a plan is many calls to one host; the default keeps two connections.
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 1024, 256
+	// Many compositions and a slow agent must not use up the process's sockets.
+	transport.MaxConnsPerHost = 4096
 	return &http.Client{
 		Transport: boundedReplies{transport},
 		// Go would carry X-Api-Key along to wherever a redirect points.
@@ -51,7 +53,17 @@ func ParseURL(text string) (*url.URL, error) {
 	return parsed, nil
 }
 
-// Shown returns a URL without the parts that may hold a credential.
+// Origin returns the scheme and host of a URL, or nothing if it is not one. It is
+// all that is shown of an agent's address, since some hosts put a key in the path.
+func Origin(address string) string {
+	parsed, err := ParseURL(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// Shown returns a URL without its user and query, which may hold a credential.
 func Shown(u *url.URL) string {
 	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
 }

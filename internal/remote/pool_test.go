@@ -46,7 +46,7 @@ func serve(t *testing.T) (call func(tool string) (string, error), replace func(h
 	var pool Pool
 	t.Cleanup(pool.Close)
 	return func(tool string) (string, error) {
-		return pool.Call(t.Context(), server.URL+"?key=hidden", dispatch.Call{Tool: tool, Args: []byte("{}")})
+		return pool.Call(t.Context(), server.URL+"/hidden?key=hidden", dispatch.Call{Tool: tool, Args: []byte("{}")})
 	}, func(handler http.Handler) { current.Store(&handler) }
 }
 
@@ -107,9 +107,8 @@ func TestARestartBetweenCallsGoesUnnoticed(t *testing.T) {
 }
 
 // When a stream cannot be resumed, the SDK quotes the whole URL.
-func TestAQueryIsLeftOutOfErrors(t *testing.T) {
-	s := Session{query: "key=hidden"}
-	assert.Equal(t, `Get "http://localhost/mcp": refused`, s.explain(t.Context(), errors.New(`Get "http://localhost/mcp?key=hidden": refused`)))
+func TestErrorsShowOnlyTheHost(t *testing.T) {
+	assert.Equal(t, `Get "http://localhost": refused`, explain(t.Context(), errors.New(`Get "http://hidden@localhost/hidden/mcp?key=hidden": refused`)))
 }
 
 func TestExcerptIsShort(t *testing.T) {

@@ -9,8 +9,10 @@ import (
 	"io"
 	"net/url"
 	"os/exec"
+	"regexp"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -25,15 +27,11 @@ import (
 const maxTools = 10_000
 
 // Session is a connection to one MCP server. It is safe for concurrent use.
-type Session struct {
-	mcp   *mcp.ClientSession
-	query string // of its URL, which may hold a key
-}
+type Session struct{ mcp *mcp.ClientSession }
 
 // Dial connects to a server over streamable HTTP.
 func Dial(ctx context.Context, endpoint *url.URL) (*Session, error) {
-	s := &Session{query: endpoint.RawQuery}
-	return s.connect(ctx, Shown(endpoint), &mcp.StreamableClientTransport{
+	return connect(ctx, Origin(endpoint.String()), &mcp.StreamableClientTransport{
 		Endpoint:             endpoint.String(),
 		HTTPClient:           HTTP(),
 		MaxRetries:           2,
@@ -44,20 +42,20 @@ func Dial(ctx context.Context, endpoint *url.URL) (*Session, error) {
 // Start runs a server and connects to it over its standard input and output.
 func Start(ctx context.Context, command *exec.Cmd) (*Session, error) {
 	command.WaitDelay = time.Second // a grandchild may hold the pipes open
-	return new(Session).connect(ctx, "its command", &mcp.CommandTransport{Command: command, TerminateDuration: time.Second})
+	return connect(ctx, "its command", &mcp.CommandTransport{Command: command, TerminateDuration: time.Second})
 }
 
-func (s *Session) connect(ctx context.Context, name string, transport mcp.Transport) (*Session, error) {
+func connect(ctx context.Context, name string, transport mcp.Transport) (*Session, error) {
+	MakeHeadroom()
 	client := mcp.NewClient(
 		&mcp.Implementation{Name: "calcc", Version: Version()},
 		&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}},
 	)
 	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
-		return nil, fmt.Errorf("%w: connecting to %s: %s", dispatch.ErrNoAnswer, name, s.explain(ctx, err))
+		return nil, fmt.Errorf("%w: connecting to %s: %s", dispatch.ErrNoAnswer, name, explain(ctx, err))
 	}
-	s.mcp = session
-	return s, nil
+	return &Session{session}, nil
 }
 
 // Name returns what the server calls itself, which may be nothing.
@@ -73,7 +71,7 @@ func (s *Session) Tools(ctx context.Context) ([]platform.Tool, error) {
 	var tools []*mcp.Tool
 	for tool, err := range s.mcp.Tools(ctx, nil) {
 		if err != nil {
-			return nil, fmt.Errorf("listing the agent's tools: %s", s.explain(ctx, err))
+			return nil, fmt.Errorf("listing the agent's tools: %s", explain(ctx, err))
 		}
 		if tools = append(tools, tool); len(tools) > maxTools {
 			return nil, fmt.Errorf("the agent lists more than %d tools", maxTools)
@@ -92,7 +90,7 @@ func (s *Session) Call(ctx context.Context, call dispatch.Call) (string, error) 
 		if errors.Is(err, mcp.ErrSessionMissing) {
 			return "", fmt.Errorf("%w: %w", dispatch.ErrNoAnswer, mcp.ErrSessionMissing)
 		}
-		return "", fmt.Errorf("%w: %s", dispatch.ErrNoAnswer, s.explain(ctx, err))
+		return "", fmt.Errorf("%w: %s", dispatch.ErrNoAnswer, explain(ctx, err))
 	}
 	text, ok := firstText(result)
 	switch {
@@ -119,7 +117,9 @@ func thrown(err error) (string, bool) {
 	return wire.Message, true
 }
 
-func (s *Session) explain(ctx context.Context, err error) string {
+var anyURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://(\\"|[^\s"])+`) })
+
+func explain(ctx context.Context, err error) string {
 	// The SDK does not always wrap a cause, so only the text can be relied on.
 	text := Cause(err).Error()
 	switch {
@@ -127,10 +127,8 @@ func (s *Session) explain(ctx context.Context, err error) string {
 		return context.Cause(ctx).Error()
 	case strings.HasSuffix(text, io.EOF.Error()), strings.HasSuffix(text, syscall.EPIPE.Error()):
 		return "it closed the connection"
-	case s.query != "":
-		text = strings.ReplaceAll(text, "?"+s.query, "")
 	}
-	return Excerpt(text)
+	return Excerpt(anyURL().ReplaceAllStringFunc(text, Origin))
 }
 
 func firstText(result *mcp.CallToolResult) (string, bool) {

@@ -28,6 +28,12 @@ type Agent struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
+// Public returns the agent with its addresses cut down to their hosts, so that it holds no key.
+func (a Agent) Public() Agent {
+	a.MCPURL, a.ChatURL = remote.Origin(a.MCPURL), remote.Origin(a.ChatURL)
+	return a
+}
+
 // listing is an agent as the API shows it, with the keys of both documented replies.
 type listing struct {
 	Agent
@@ -37,11 +43,6 @@ type listing struct {
 }
 
 func newListing(a Agent) listing {
-	for _, address := range []*string{&a.MCPURL, &a.ChatURL} {
-		if parsed, err := remote.ParseURL(*address); err == nil {
-			*address = remote.Shown(parsed)
-		}
-	}
 	return listing{Agent: a, AgentID: a.ID, Status: "active", UpdatedAt: a.CreatedAt}
 }
 
@@ -64,7 +65,7 @@ func (rt *router) register(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = rt.engine.Register(r.Context(), a)
 	}
-	answer(w, http.StatusCreated, newListing(a), err)
+	answer(w, http.StatusCreated, newListing(a.Public()), err)
 }
 
 func decodeRegistration(body []byte) (platform.Registration, error) {
@@ -115,7 +116,7 @@ func (rt *router) listings(r *http.Request) ([]listing, error) {
 	builtin := Agent{ID: compose.DefaultAgentID, Registration: agent.Registration("http://" + r.Host + agent.Path), CreatedAt: rt.started}
 	listings := []listing{newListing(builtin)}
 	for _, a := range agents {
-		listings = append(listings, newListing(a))
+		listings = append(listings, newListing(a.Public()))
 	}
 	return listings, nil
 }

@@ -33,10 +33,13 @@ type Engine interface {
 // The errors that an Engine wraps to choose the answer.
 var (
 	ErrNotFound = errors.New("not found")              // 404
-	ErrTooLarge = errors.New("too large")              // 413, and nothing was accepted
+	ErrRefused  = errors.New("refused")                // 422, and nothing was accepted
 	ErrFull     = errors.New("the router is full")     // 429, and nothing was accepted
 	ErrStopping = errors.New("the router is stopping") // 503, and nothing was accepted
 )
+
+// MaxTasks is how many tasks a Composition has at most.
+const MaxTasks = 100_000
 
 // Composition is a valid graph of tasks, with all that is needed to run it.
 type Composition struct {

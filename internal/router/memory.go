@@ -14,8 +14,6 @@ import (
 
 // The bounds of a Memory.
 const (
-	MaxTasks = 100_000 // in one composition
-
 	maxAgents       = 256
 	maxRunning      = 10_000 // compositions
 	maxRunningTasks = 2 * MaxTasks
@@ -67,9 +65,6 @@ func (m *Memory) Agents(context.Context) ([]Agent, error) {
 
 // Start implements Engine.
 func (m *Memory) Start(_ context.Context, c Composition) error {
-	if len(c.Tasks) > MaxTasks {
-		return fmt.Errorf("the composition is %w: it has %d tasks, and this router takes %d", ErrTooLarge, len(c.Tasks), MaxTasks)
-	}
 	bytes := footprint(c)
 	m.mu.Lock()
 	defer m.mu.Unlock()

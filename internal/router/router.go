@@ -47,6 +47,7 @@ type refusal struct {
 }
 
 func malformed(err error) error { return refusal{err, http.StatusBadRequest} }
+func tooLarge(err error) error  { return refusal{err, http.StatusRequestEntityTooLarge} }
 func invalid(err error) error   { return refusal{err, http.StatusUnprocessableEntity} }
 
 // answer replies with err if there is one, and otherwise with the status and value.
@@ -60,8 +61,8 @@ func answer(w http.ResponseWriter, status int, value any, err error) {
 		status = refused.status
 	case errors.Is(err, ErrNotFound):
 		status = http.StatusNotFound
-	case errors.Is(err, ErrTooLarge):
-		status = http.StatusRequestEntityTooLarge
+	case errors.Is(err, ErrRefused):
+		status = http.StatusUnprocessableEntity
 	case errors.Is(err, ErrFull), errors.Is(err, gate.ErrBusy):
 		status = http.StatusTooManyRequests
 	case errors.Is(err, ErrStopping):

@@ -64,6 +64,12 @@ func TestTooManyValues(t *testing.T) {
 	assert.Equal(t, http.StatusRequestEntityTooLarge, status)
 }
 
+func TestTooManyTasks(t *testing.T) {
+	one := task("", "", "{}")
+	status, reply := start(t).Do("POST", "/tasks/compose", "["+strings.Repeat(one+",", router.MaxTasks)+one+"]")
+	assert.Equal(t, http.StatusRequestEntityTooLarge, status, reply)
+}
+
 func TestBodyAsAnEditorSavesIt(t *testing.T) {
 	_, reply := start(t).Do("POST", "/tasks/compose?wait=true", "\uFEFF"+routertest.Tutorial(compose.DefaultAgentID)+"\r\n\r\n")
 	assert.Contains(t, reply, `"0":45`)
@@ -133,7 +139,6 @@ func TestTasksInFlightAreBoundedAndDrained(t *testing.T) {
 	})
 	engine := router.NewMemory(gate.New())
 	api, tutorial := routertest.Start(t, engine), routertest.Tutorial(compose.DefaultAgentID)
-	require.ErrorIs(t, engine.Start(t.Context(), composition("over", router.MaxTasks+1, agentID, slow.URL)), router.ErrTooLarge)
 	for _, id := range []string{"first", "second"} {
 		require.NoError(t, engine.Start(t.Context(), composition(id, router.MaxTasks, agentID, slow.URL)))
 	}

@@ -50,7 +50,7 @@ func (rt *router) submit(w http.ResponseWriter, r *http.Request, decode func([]b
 	c := Composition{ID: newUUID(), Size: len(body)}
 	err := rt.gate.Do(r.Context(), len(body), func() (err error) {
 		if bytes.Count(body, []byte{','}) >= maxValues {
-			return fmt.Errorf("the body is %w: it holds more than %d values", ErrTooLarge, maxValues)
+			return tooLarge(fmt.Errorf("the body holds more than %d values", maxValues))
 		}
 		if c.Tasks, err = decode(body); err != nil {
 			return malformed(err)
@@ -83,6 +83,9 @@ func (rt *router) submit(w http.ResponseWriter, r *http.Request, decode func([]b
 
 // check validates a composition against its agents' schemas, and notes their endpoints.
 func (rt *router) check(ctx context.Context, c *Composition) error {
+	if len(c.Tasks) > MaxTasks {
+		return tooLarge(fmt.Errorf("the composition has %d tasks, and this router takes %d", len(c.Tasks), MaxTasks))
+	}
 	if err := compose.Validate(c.Tasks); err != nil {
 		return invalid(err)
 	}

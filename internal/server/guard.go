@@ -2,21 +2,10 @@ package server
 
 import (
 	"crypto/subtle"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
-)
-
-// MaxBody is the size in bytes of the largest request body.
-const MaxBody = 32 << 20
-
-const (
-	smallBody = 1 << 20
-	// bodyPatience is how long a client may take to send its body.
-	bodyPatience = time.Minute
 )
 
 func isLoopbackHost(host string) bool {
@@ -60,30 +49,4 @@ func (s *Server) requireKey(next http.Handler) http.Handler {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		WriteError(w, http.StatusUnauthorized, "send this server's API key in the X-Api-Key header")
 	})
-}
-
-// limitBody bounds each body, and the sum of the large ones being handled at once.
-func (s *Server) limitBody(next http.Handler) http.Handler {
-	next = http.MaxBytesHandler(next, MaxBody)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		size := r.ContentLength
-		if size < 0 {
-			size = MaxBody
-		}
-		if size > MaxBody {
-			refuseBody(w, MaxBody)
-			return
-		}
-		if size > smallBody {
-			if s.bodies.Acquire(r.Context(), size) != nil {
-				return
-			}
-			defer s.bodies.Release(size)
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func refuseBody(w http.ResponseWriter, limit int64) {
-	WriteError(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than %d bytes", limit))
 }

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -74,6 +75,29 @@ func TestBodyLimit(t *testing.T) {
 	assert.Equal(t, 200, post(strings.NewReader(over[1:])))
 	assert.Equal(t, 413, post(strings.NewReader(over)))
 	assert.Equal(t, 413, post(io.MultiReader(strings.NewReader(over))), "of unstated length")
+}
+
+func TestLargeBodiesHoldUpOnlyEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, release := newEcho(""), make(chan struct{})
+		s.Handle("/slow", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			ReadBody(w, r)
+			<-release
+		}))
+		post := func(path string, size int) int {
+			reply, unstated := httptest.NewRecorder(), io.MultiReader(strings.NewReader(strings.Repeat(" ", size)))
+			s.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "http://localhost"+path, unstated))
+			return reply.Code
+		}
+		for range 4 {
+			go post("/slow", 2*smallBody)
+		}
+		synctest.Wait()
+		assert.Equal(t, 200, post("/api", 10))
+		assert.Equal(t, 429, post("/api", 2*smallBody))
+		close(release)
+		assert.Equal(t, 200, post("/api", 2*smallBody))
+	})
 }
 
 func TestOnlyLoopbackWithoutKey(t *testing.T) {

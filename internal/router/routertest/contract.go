@@ -104,7 +104,7 @@ func parentsAfterChildren(t *testing.T, api, _ *API) {
 
 func registeredAgent(t *testing.T, api, replica *API) {
 	agent := StartAgent(t, Calculate)
-	id := api.Register(agent.URL + "/mcp?token=hidden")
+	id := api.Register(agent.URL + "/hidden/mcp?token=hidden")
 
 	_, listed := replica.Do("GET", "/v1/agents", "")
 	assert.Contains(t, listed, id)
@@ -191,7 +191,7 @@ func toolErrorIsFinal(t *testing.T, api, _ *API) {
 func unreachableAgent(t *testing.T, api, _ *API) {
 	broken := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer broken.Close()
-	tasks := expect[[]task](api, http.StatusOK, "POST", "/tasks/compose?wait=true", Tutorial(api.Register(broken.URL+"?token=hidden")))
+	tasks := expect[[]task](api, http.StatusOK, "POST", "/tasks/compose?wait=true", Tutorial(api.Register(broken.URL+"/hidden?token=hidden")))
 	for _, task := range tasks {
 		assert.Equal(t, "failed", task.State)
 		assert.Contains(t, task.Result.Error, dispatch.ErrNoAnswer.Error())

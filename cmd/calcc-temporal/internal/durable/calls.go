@@ -26,7 +26,7 @@ type calls struct {
 	switchboard *router.Switchboard
 	turns       *turns
 	firstPause  time.Duration
-	agents      func(context.Context) ([]router.Agent, error)
+	lookUp      func(ctx context.Context, agentID string) (endpoint string, err error)
 
 	endpoints sync.Map // an agent's id to its URL, which never changes
 	// givenUp maps an agent that has stopped answering to the workflow that found
@@ -35,8 +35,8 @@ type calls struct {
 	givenUp sync.Map
 }
 
-func newCalls(concurrency int, agents func(context.Context) ([]router.Agent, error)) *calls {
-	return &calls{switchboard: router.NewSwitchboard(gate.New()), turns: newTurns(concurrency), firstPause: firstPause, agents: agents}
+func newCalls(concurrency int, lookUp func(context.Context, string) (string, error)) *calls {
+	return &calls{switchboard: router.NewSwitchboard(gate.New()), turns: newTurns(concurrency), firstPause: firstPause, lookUp: lookUp}
 }
 
 func (c *calls) close() { c.switchboard.Close() }
@@ -71,17 +71,17 @@ func (c *calls) find(ctx context.Context, tasks []compose.Task) (map[string]stri
 		if _, found := endpoints[id]; found || id == compose.DefaultAgentID {
 			continue
 		}
-		if _, known := c.endpoints.Load(id); !known {
-			agents, err := c.agents(ctx)
-			if err != nil {
+		endpoint, known := c.endpoints.Load(id)
+		if !known {
+			var err error
+			if endpoint, err = c.lookUp(ctx, id); err != nil {
 				return nil, err
 			}
-			for _, agent := range agents {
-				c.endpoints.Store(agent.ID, agent.MCPURL)
+			if endpoint != "" {
+				c.endpoints.Store(id, endpoint)
 			}
 		}
-		endpoint, _ := c.endpoints.Load(id)
-		endpoints[id], _ = endpoint.(string)
+		endpoints[id] = endpoint.(string)
 	}
 	return endpoints, nil
 }

@@ -39,6 +39,8 @@ type Queue struct {
 	Client    client.Client
 	Namespace string // the client's
 	Name      string
+	// StoreKey, if not empty, encrypts the URLs of agents. Routers and workers need the same one.
+	StoreKey string
 }
 
 // Engine implements router.Engine. It holds nothing that it cannot read again.
@@ -47,21 +49,31 @@ type Engine struct {
 	histories histories
 	glances   sync.Map // a composition's id to a recent *description
 
+	small, large admission
+
 	cut        func([]compose.Task) ([][]int, error)
 	chunkBytes int
 }
 
 // NewEngine returns an engine whose compositions the queue's workers run.
 func NewEngine(q Queue) *Engine {
-	return &Engine{registry: registry{q}, histories: histories{Queue: q}, cut: cut, chunkBytes: chunkBytes}
+	return &Engine{
+		registry: registry{q}, histories: histories{Queue: q}, cut: cut, chunkBytes: chunkBytes,
+		small: admission{workflowType: compositionType, limit: maxUnfinished, count: q.countRunning},
+		large: admission{workflowType: largeCompositionType, limit: maxUnfinishedLarge, count: q.countRunning},
+	}
 }
 
 func (q Queue) workflowID(composition string) string { return q.Name + "/" + composition }
 
 // Start returns once Temporal has stored the whole plan.
 func (e *Engine) Start(ctx context.Context, c router.Composition) error {
-	if len(c.Tasks) > router.MaxTasks {
-		return fmt.Errorf("the composition is %w: it has %d tasks, and this router takes %d", router.ErrTooLarge, len(c.Tasks), router.MaxTasks)
+	kind := &e.small
+	if c.Size > largeBytes {
+		kind = &e.large
+	}
+	if err := kind.admit(ctx); err != nil {
+		return err
 	}
 	positions, err := e.cut(c.Tasks)
 	if err != nil {
@@ -72,7 +84,7 @@ func (e *Engine) Start(ctx context.Context, c router.Composition) error {
 		return err
 	}
 	options := client.StartWorkflowOptions{ID: e.workflowID(c.ID), TaskQueue: e.Name, WorkflowExecutionTimeout: runTimeout}
-	run, err := e.Client.ExecuteWorkflow(ctx, options, compositionType, s, chunks[0])
+	run, err := e.Client.ExecuteWorkflow(ctx, options, kind.workflowType, s, chunks[0])
 	for _, chunk := range chunks[1:] {
 		if err == nil {
 			err = e.Client.SignalWorkflow(ctx, run.GetID(), run.GetRunID(), chunkSignal, chunk)

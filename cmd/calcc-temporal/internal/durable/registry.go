@@ -30,6 +30,10 @@ func (r registry) id() string { return r.workflowID("agents") }
 
 // Register returns once every router can see the agent.
 func (r registry) Register(ctx context.Context, agent router.Agent) error {
+	stored, err := seal(agent, r.StoreKey)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
 	defer cancel()
 	agents, size, err := r.read(ctx, "")
@@ -40,7 +44,7 @@ func (r registry) Register(ctx context.Context, agent router.Agent) error {
 		return fmt.Errorf("%w: it keeps at most %d agents, in %d MiB", router.ErrFull, maxAgents, maxRegistryBytes>>20)
 	}
 	options := client.StartWorkflowOptions{TaskQueue: r.Name}
-	if _, err := r.Client.SignalWithStartWorkflow(ctx, r.id(), agentSignal, agent, options, registryType); err != nil {
+	if _, err := r.Client.SignalWithStartWorkflow(ctx, r.id(), agentSignal, stored, options, registryType); err != nil {
 		return fromTemporal(err)
 	}
 	// Temporal keeps a signal out of the history while a workflow task is under way.
@@ -50,15 +54,29 @@ func (r registry) Register(ctx context.Context, agent router.Agent) error {
 	return err
 }
 
-// Agents implements router.Engine.
-func (r registry) Agents(ctx context.Context) ([]router.Agent, error) {
-	agents, _, err := r.read(ctx, "")
+// Agents implements router.Engine. Only workers call agents, so it leaves URLs sealed.
+func (r registry) Agents(ctx context.Context) (agents []router.Agent, err error) {
+	stored, _, err := r.read(ctx, "")
+	for _, agent := range stored {
+		agents = append(agents, agent.Agent)
+	}
 	return agents, err
+}
+
+// endpoint returns an agent's URL, or nothing if it is not registered.
+func (r registry) endpoint(ctx context.Context, id string) (string, error) {
+	agents, _, err := r.read(ctx, "")
+	for _, agent := range agents {
+		if agent.ID == id {
+			return agent.endpoint(r.StoreKey)
+		}
+	}
+	return "", err
 }
 
 // read returns the agents and their size in bytes. Given an agent's id, it waits
 // for that one and stops there. A registry that someone has closed holds none.
-func (r registry) read(ctx context.Context, awaited string) (agents []router.Agent, size int, err error) {
+func (r registry) read(ctx context.Context, awaited string) (agents []storedAgent, size int, err error) {
 	events := r.Client.GetWorkflowHistory(ctx, r.id(), "", awaited != "", enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 	for events.HasNext() {
 		event, err := events.Next()
@@ -85,7 +103,7 @@ func (r registry) read(ctx context.Context, awaited string) (agents []router.Age
 	return agents, size, nil
 }
 
-func readAgent(signal *historypb.WorkflowExecutionSignaledEventAttributes) (agent router.Agent, err error) {
+func readAgent(signal *historypb.WorkflowExecutionSignaledEventAttributes) (agent storedAgent, err error) {
 	err = converter.GetDefaultDataConverter().FromPayloads(signal.GetInput(), &agent)
 	return agent, err
 }

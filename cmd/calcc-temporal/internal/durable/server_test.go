@@ -27,7 +27,7 @@ import (
 // The tests of this file need a real server; see devserver.Start.
 
 func newQueue(s *devserver.Server) Queue {
-	return Queue{Client: s.Client, Namespace: client.DefaultNamespace, Name: rand.Text()}
+	return Queue{Client: s.Client, Namespace: client.DefaultNamespace, Name: rand.Text(), StoreKey: storeKey}
 }
 
 // startWorker returns the function that stops it, which the end of the test also calls.
@@ -45,7 +45,7 @@ func startWorker(t testing.TB, q Queue, concurrency int) (stop func()) {
 
 func start(t testing.TB, e *Engine, tasks []compose.Task) string {
 	id := uuid.NewString()
-	require.NoError(t, e.Start(t.Context(), router.Composition{ID: id, Tasks: tasks}))
+	require.NoError(t, e.Start(t.Context(), router.Composition{ID: id, Tasks: tasks, Size: 250 * len(tasks)}))
 	return id
 }
 
@@ -130,12 +130,6 @@ func TestLargePlans(t *testing.T) {
 		})
 	}
 
-	t.Run("too many tasks", func(t *testing.T) {
-		e, id := NewEngine(q), uuid.NewString()
-		assert.ErrorIs(t, e.Start(t.Context(), router.Composition{ID: id, Tasks: wide(builtin, router.MaxTasks+1)}), router.ErrTooLarge)
-		_, err := e.Status(t.Context(), id, 0)
-		assert.ErrorIs(t, err, router.ErrNotFound)
-	})
 	t.Run("long results", func(t *testing.T) {
 		e := NewEngine(q)
 		statuses := wait(t, e, start(t, e, []compose.Task{calculate("10^600000"), calculate("10^600000"), calculate("1+1")}))
@@ -267,7 +261,31 @@ func TestOperatorsAndRegistry(t *testing.T) {
 		job, err := r.job(0)
 		require.NoError(t, err)
 		stored := composition.String() + string(compose.Append(nil, job.Tasks, compose.Compact))
-		assert.NotContains(t, stored, "hidden")
-		assert.NotContains(t, stored+runs(t, q, registry{q}.id())[0].String(), routertest.Key)
+		assert.NotRegexp(t, "hidden|"+routertest.Key+"|"+storeKey, stored+runs(t, q, registry{q}.id())[0].String())
+	})
+
+	t.Run("unfinished compositions are bounded over all routers", func(t *testing.T) {
+		q := newQueue(server)
+		q.Name += `'s \ "queue"`
+		id := start(t, NewEngine(q), wide(builtin, 2000))
+		compose := func(size int) error {
+			e := NewEngine(q)
+			e.large.limit = 1
+			return e.Start(t.Context(), router.Composition{ID: uuid.NewString(), Tasks: wide(builtin, 1), Size: size})
+		}
+		running := func(want int64) func() bool {
+			return func() bool {
+				n, err := q.countRunning(t.Context(), largeCompositionType)
+				return assert.NoError(t, err) && n == want
+			}
+		}
+		require.Eventually(t, running(1), time.Minute, 50*time.Millisecond)
+		require.ErrorIs(t, compose(largeBytes+1), router.ErrFull)
+		require.NoError(t, compose(largeBytes))
+
+		startWorker(t, q, 4)
+		wait(t, NewEngine(q), id)
+		require.Eventually(t, running(0), time.Minute, 50*time.Millisecond)
+		require.NoError(t, compose(largeBytes+1))
 	})
 }

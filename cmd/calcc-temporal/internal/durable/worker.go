@@ -23,7 +23,7 @@ const (
 // Work runs the queue's compositions until ctx ends, with at most concurrency
 // calls to agents at once. It calls started once it is polling.
 func Work(ctx context.Context, q Queue, concurrency int, started func()) error {
-	calls := newCalls(concurrency, registry{q}.Agents)
+	calls := newCalls(concurrency, registry{q}.endpoint)
 	defer calls.close()
 	tuner, err := calls.turns.tuner()
 	if err != nil {
@@ -35,6 +35,7 @@ func Work(ctx context.Context, q Queue, concurrency int, started func()) error {
 		Tuner:                        tuner,
 		MaxHeartbeatThrottleInterval: heartbeatInterval,
 		WorkerStopTimeout:            stopTimeout,
+		DisableRegistrationAliasing:  true, // one function has two names
 		OnFatalError:                 func(err error) { fail(fatalError{err}) },
 	})
 	s := &sliceRunner{calls: calls, history: (&histories{Queue: q}).until}
@@ -56,7 +57,9 @@ type fatalError struct{ error }
 func registerWorkflows(w interface {
 	RegisterWorkflowWithOptions(any, workflow.RegisterOptions)
 }) {
-	w.RegisterWorkflowWithOptions(runComposition, workflow.RegisterOptions{Name: compositionType})
+	for _, name := range []string{compositionType, largeCompositionType} {
+		w.RegisterWorkflowWithOptions(runComposition, workflow.RegisterOptions{Name: name})
+	}
 	w.RegisterWorkflowWithOptions(keepAgents, workflow.RegisterOptions{Name: registryType})
 }
 

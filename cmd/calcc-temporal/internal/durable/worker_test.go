@@ -29,7 +29,7 @@ func agentAt(url string) router.Agent {
 }
 
 func callsTo(t *testing.T, url string, concurrency int) *calls {
-	c := newCalls(concurrency, func(context.Context) ([]router.Agent, error) { return []router.Agent{agentAt(url)}, nil })
+	c := newCalls(concurrency, func(_ context.Context, id string) (string, error) { return map[string]string{another: url}[id], nil })
 	c.firstPause = time.Millisecond
 	t.Cleanup(c.close)
 	return c

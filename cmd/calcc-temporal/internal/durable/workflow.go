@@ -13,11 +13,12 @@ import (
 // These names are in histories, so they never change. Whatever changes the
 // commands that a workflow issues needs workflow.GetVersion; TestReplay shows it.
 const (
-	compositionType = "CalccComposition"
-	registryType    = "CalccAgents"
-	sliceType       = "CalccSlice"
-	chunkSignal     = "chunk"
-	agentSignal     = "register"
+	compositionType      = "CalccComposition"
+	largeCompositionType = "CalccLargeComposition" // the same workflow, counted apart
+	registryType         = "CalccAgents"
+	sliceType            = "CalccSlice"
+	chunkSignal          = "chunk"
+	agentSignal          = "register"
 )
 
 const (
@@ -91,7 +92,7 @@ func runComposition(ctx workflow.Context, s schedule, _ []byte) error {
 		}
 	}
 	if postponed && failure == nil {
-		return workflow.NewContinueAsNewError(ctx, compositionType, next, []byte{})
+		return workflow.NewContinueAsNewError(ctx, workflow.GetInfo(ctx).WorkflowType.Name, next, []byte{})
 	}
 	return failure
 }
