@@ -22,6 +22,10 @@ const (
 	lastFetch       = time.Second // how long a fresh result holds up Drain
 )
 
+// builtinLimit caps the calls of a composition for the built-in agent alone. Those
+// wait for nothing but a processor, so more at once would only crowd other requests out.
+const builtinLimit = 2
+
 var (
 	errRunTimeout = fmt.Errorf("the composition ran for more than %v", runTimeout)
 	errNoRoom     = errors.New("the router has no room to keep this result")
@@ -125,7 +129,11 @@ func (m *Memory) run(c Composition, r *record) {
 		}
 		return text, err
 	}
-	dispatch.Run(ctx, call, dispatch.Job{Tasks: c.Tasks, Observe: func(position int, status dispatch.Status) {
+	limit := dispatch.DefaultLimit
+	if len(c.Endpoints) == 0 {
+		limit = builtinLimit
+	}
+	dispatch.Run(ctx, call, dispatch.Job{Tasks: c.Tasks, Limit: limit, Observe: func(position int, status dispatch.Status) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		r.statuses[position] = status
