@@ -49,6 +49,7 @@ func TestRefusals(t *testing.T) {
 		{"worker", exitUsage, "name the Temporal server"},
 		{"worker --profile absent", exitUsage, "absent"},
 		{"worker --concurrency 0 --temporal " + nobody, exitUsage, "at least 1"},
+		{"worker --task-queue it's --temporal " + nobody, exitUsage, "no quote"},
 		{"serve --adr x", exitUsage, "unknown flag"},
 		{"serve --addr 0.0.0.0:0 --temporal " + nobody, exitUsage, "set CALCC_API_KEY"},
 		{"serve --addr 127.0.0.1:0 --temporal " + nobody, exitRemote, "connecting to Temporal at " + nobody},

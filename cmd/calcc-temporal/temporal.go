@@ -49,6 +49,10 @@ func (f *temporalFlags) connect(cmd *cobra.Command) (durable.Queue, error) {
 	if err != nil {
 		return durable.Queue{}, err
 	}
+	name := cmp.Or(f.taskQueue, os.Getenv("TEMPORAL_TASK_QUEUE"), "calcc")
+	if err := durable.CheckQueueName(name); err != nil {
+		return durable.Queue{}, err
+	}
 	storeKey := strings.TrimSpace(os.Getenv(durable.StoreKeyName))
 	if storeKey != "" && len(storeKey) < shortestStoreKey {
 		return durable.Queue{}, fmt.Errorf("%s needs at least %d random characters", durable.StoreKeyName, shortestStoreKey)
@@ -58,6 +62,5 @@ func (f *temporalFlags) connect(cmd *cobra.Command) (durable.Queue, error) {
 	if err != nil {
 		return durable.Queue{}, failure{exitRemote, fmt.Errorf("connecting to Temporal at %s: %w", options.HostPort, err)}
 	}
-	name := cmp.Or(f.taskQueue, os.Getenv("TEMPORAL_TASK_QUEUE"), "calcc")
 	return durable.Queue{Client: c, Namespace: options.Namespace, Name: name, StoreKey: storeKey}, nil
 }

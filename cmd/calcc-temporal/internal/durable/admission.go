@@ -2,6 +2,7 @@ package durable
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -61,10 +62,18 @@ func (a *admission) admit(ctx context.Context) error {
 	return fmt.Errorf("%w: %d compositions of this size are unfinished", router.ErrFull, a.unfinished)
 }
 
+// CheckQueueName refuses a name that would have to be escaped in a query, where
+// it would then match no workflow, and so lift the bounds. The SDK also puts it in a header.
+func CheckQueueName(name string) error {
+	if strings.ContainsAny(name, `'"\`) || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return errors.New("the task queue's name must be printable ASCII, with no quote or backslash")
+	}
+	return nil
+}
+
 func (q Queue) countRunning(ctx context.Context, workflowType string) (int64, error) {
-	name := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(q.Name)
 	reply, err := q.Client.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{
-		Query: fmt.Sprintf("ExecutionStatus = 'Running' AND WorkflowType = '%s' AND TaskQueue = '%s'", workflowType, name),
+		Query: fmt.Sprintf("ExecutionStatus = 'Running' AND WorkflowType = '%s' AND TaskQueue = '%s'", workflowType, q.Name),
 	})
 	return reply.GetCount(), err
 }

@@ -38,7 +38,7 @@ const chunkBytes = 500_000
 type Queue struct {
 	Client    client.Client
 	Namespace string // the client's
-	Name      string
+	Name      string // one that CheckQueueName accepts
 	// StoreKey, if not empty, encrypts the URLs of agents. Routers and workers need the same one.
 	StoreKey string
 }

@@ -266,7 +266,7 @@ func TestOperatorsAndRegistry(t *testing.T) {
 
 	t.Run("unfinished compositions are bounded over all routers", func(t *testing.T) {
 		q := newQueue(server)
-		q.Name += `'s \ "queue"`
+		q.Name += " /%_-.:"
 		id := start(t, NewEngine(q), wide(builtin, 2000))
 		compose := func(size int) error {
 			e := NewEngine(q)
@@ -276,7 +276,7 @@ func TestOperatorsAndRegistry(t *testing.T) {
 		running := func(want int64) func() bool {
 			return func() bool {
 				n, err := q.countRunning(t.Context(), largeCompositionType)
-				return assert.NoError(t, err) && n == want
+				return err == nil && n == want
 			}
 		}
 		require.Eventually(t, running(1), time.Minute, 50*time.Millisecond)
