@@ -78,17 +78,13 @@ func (in *inputFlags) compile(cmd *cobra.Command, program *ast.Program, opts pla
 	if err != nil {
 		return nil, in.locate(err)
 	}
-	warnIfRounded(cmd, plan)
+	if plan.Rounded {
+		cmd.PrintErrln("warning:", roundedWarning)
+	}
 	return plan, nil
 }
 
 const roundedWarning = "the answer is a whole number that float64 cannot hold, so the plan's result is rounded"
-
-func warnIfRounded(cmd *cobra.Command, plan *planner.Plan) {
-	if plan.Rounded {
-		cmd.PrintErrln("warning:", roundedWarning)
-	}
-}
 
 // loadTarget prefers a built-in target to a file of the same name.
 func loadTarget(nameOrPath string) (*target.Target, error) {

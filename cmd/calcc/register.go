@@ -45,12 +45,15 @@ agent at --public-url. The router's key comes from CALCC_API_KEY.`,
 	flags.StringVar(&c.given.Name, "name", "", "the agent's `NAME` (default what it calls itself)")
 	flags.StringVar(&c.given.Description, "description", "", "`TEXT` that describes the agent")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "print the body, and send nothing to the router")
-	cmd.MarkFlagsOneRequired("url", "dry-run")
 	return cmd
 }
 
 func (c *registerCommand) run(ctx context.Context, cmd *cobra.Command) error {
-	if !c.dryRun && c.given.MCPURL == "" && c.mcp.url == "" {
+	switch {
+	case c.dryRun:
+	case c.url == "":
+		return usageErrorf("give --url, or --dry-run to see the body")
+	case c.given.MCPURL == "" && c.mcp.url == "":
 		return usageErrorf("say where the agent is, with --mcp or --public-url")
 	}
 	body, err := c.body(ctx, cmd)

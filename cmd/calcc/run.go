@@ -71,11 +71,10 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := planner.Compile(program, options)
+	plan, err := c.input.compile(cmd, program, options)
 	if err != nil {
-		return c.input.locate(err)
+		return err
 	}
-	warnIfRounded(cmd, plan)
 
 	var answer float64
 	err = c.timeout.within(cmd, func(ctx context.Context) (err error) {

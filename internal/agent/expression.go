@@ -16,6 +16,7 @@ import (
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/dispatch"
 	"github.com/calcc-dev/calcc/internal/gate"
+	"github.com/calcc-dev/calcc/internal/hint"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -42,8 +43,9 @@ func expressionTools() []*tool {
 		required: []string{"expression"},
 		run:      calculate,
 	}, {
-		name:        "plan",
-		description: "Compiles a whole expression into a checked graph of calculator calls, as the body of POST /tasks/compose.",
+		name: "plan",
+		description: "Compiles a whole expression into a checked graph of calculator calls, as the body of POST /tasks/compose. " +
+			"The calls work in float64, so for every digit of a whole number beyond 2^53 use calculate.",
 		params: map[string]*jsonschema.Schema{
 			"expression": expression(),
 			"target":     {Type: "string", Enum: targets, Description: "The agent whose tools the plan calls; " + target.DefaultName + " unless given"},
@@ -114,6 +116,7 @@ func withProgram(ctx context.Context, g *gate.Gate, args arguments, use func(*as
 		return err
 	})
 	if refusal, ok := errors.AsType[*ast.Error](err); ok {
+		refusal.Hint = hint.WithoutFlags(refusal.Hint)
 		return "", errors.New(refusal.Report())
 	}
 	if errors.Is(err, gate.ErrBusy) || err != nil && ctx.Err() != nil {
