@@ -45,7 +45,7 @@ func mod(a, b float64) float64 {
 func pow(base, exponent float64) float64 {
 	result := math.Pow(base, exponent)
 	switch {
-	case result == 0 || math.IsInf(result, 0) || math.IsNaN(result) || exponent == 2:
+	case result == 0 || math.IsInf(result, 0) || math.IsNaN(result) || exponent == 0 || exponent == 2:
 		return result
 	case isWhole(exponent) && math.Abs(exponent) < 1<<53:
 		return wholePow(base, int64(exponent))

@@ -60,6 +60,18 @@ func TestMeaningsAgree(t *testing.T) {
 	}
 }
 
+// The planner runs tasks on whatever an earlier overflow left.
+func TestFloat64TakesAnyOperand(t *testing.T) {
+	odd := []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, 5e-324, 0, 1, -1, 3, 0.5}
+	for op := range ast.Functions() {
+		for _, a := range odd {
+			for _, b := range odd {
+				assert.NotPanics(t, func() { op.Float64([]float64{a, b}) }, "%v(%v, %v)", op, a, b)
+			}
+		}
+	}
+}
+
 func TestFloat64IsExactWherePeopleExpect(t *testing.T) {
 	for _, c := range []struct {
 		name string
