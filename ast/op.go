@@ -73,6 +73,12 @@ func (op Op) Exact(c *number.Context, args []number.Value) number.Value {
 // from the left, with no fused multiply-add. A fault gives NaN or an infinity.
 func (op Op) Float64(args []float64) float64 { return table[op].float(args) }
 
+// Estimate sets z to the operation on its one operand x, and reports whether it
+// could. Only some functions have this shortcut.
+func (op Op) Estimate(z, x *number.Estimate) bool {
+	return table[op].quick != nil && table[op].quick(z, x)
+}
+
 // Functions yields every operation that a program can call, in table order.
 func Functions() iter.Seq[Op] {
 	return func(yield func(Op) bool) {

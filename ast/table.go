@@ -17,6 +17,7 @@ type definition struct {
 	summary string
 	exact   func(c *number.Context, x []number.Value) number.Value
 	float   func(x []float64) float64
+	quick   func(z, x *number.Estimate) bool // optional: spares most programs the exact meaning
 }
 
 var (
@@ -142,6 +143,7 @@ var table = [...]definition{
 		summary: "the square root of x",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Sqrt(x[0]) },
 		float:   func(x []float64) float64 { return math.Sqrt(x[0]) },
+		quick:   (*number.Estimate).Sqrt,
 	},
 	Cbrt: {
 		name: "cbrt", params: justX,
@@ -154,12 +156,14 @@ var table = [...]definition{
 		summary: "e to the power of x",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Exp(x[0]) },
 		float:   func(x []float64) float64 { return math.Exp(x[0]) },
+		quick:   (*number.Estimate).Exp,
 	},
 	Ln: {
 		name: "ln", params: justX,
 		summary: "the natural logarithm of x",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Ln(x[0]) },
 		float:   func(x []float64) float64 { return ln(x[0]) },
+		quick:   (*number.Estimate).Ln,
 	},
 	Log: {
 		name: "log", params: []string{"x", "base"},
@@ -172,12 +176,14 @@ var table = [...]definition{
 		summary: "the logarithm of x to base 10",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Log(x[0], number.Int(10)) },
 		float:   func(x []float64) float64 { return log(x[0], 10) },
+		quick:   func(z, x *number.Estimate) bool { return estimateLog(z, x, 10) },
 	},
 	{
 		name: "log2", params: justX,
 		summary: "the logarithm of x to base 2",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Log(x[0], number.Int(2)) },
 		float:   func(x []float64) float64 { return log(x[0], 2) },
+		quick:   func(z, x *number.Estimate) bool { return estimateLog(z, x, 2) },
 	},
 	{
 		name: "min", params: numbers, list: true,
@@ -232,18 +238,21 @@ var table = [...]definition{
 		summary: "the sine of x radians",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Sin(x[0]) },
 		float:   func(x []float64) float64 { return math.Sin(x[0]) },
+		quick:   (*number.Estimate).Sin,
 	},
 	{
 		name: "cos", params: justX,
 		summary: "the cosine of x radians",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Cos(x[0]) },
 		float:   func(x []float64) float64 { return math.Cos(x[0]) },
+		quick:   (*number.Estimate).Cos,
 	},
 	{
 		name: "tan", params: justX,
 		summary: "the tangent of x radians",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Tan(x[0]) },
 		float:   func(x []float64) float64 { return math.Tan(x[0]) },
+		quick:   (*number.Estimate).Tan,
 	},
 	{
 		name: "sec", params: justX,
@@ -280,6 +289,7 @@ var table = [...]definition{
 		summary: "the angle, in radians, whose tangent is x",
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Atan(x[0]) },
 		float:   func(x []float64) float64 { return math.Atan(x[0]) },
+		quick:   (*number.Estimate).Atan,
 	},
 	{
 		name: "sinh", params: justX,
@@ -317,6 +327,11 @@ var table = [...]definition{
 		exact:   func(c *number.Context, x []number.Value) number.Value { return c.Atanh(x[0]) },
 		float:   func(x []float64) float64 { return math.Atanh(x[0]) },
 	},
+}
+
+func estimateLog(z, x *number.Estimate, base int64) bool {
+	var b number.Estimate
+	return b.Set(number.Int(base)) && z.Log(x, &b)
 }
 
 // fold combines a list from the left.

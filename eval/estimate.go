@@ -26,7 +26,7 @@ func estimate(p *ast.Program, wanted ...ast.ID) *sheet {
 	const shareFrom = 1 << 15 // nodes; sharing slots takes a pass of its own
 	s, count := sheets.Get().(*sheet), int32(len(p.Nodes))
 	if count >= shareFrom {
-		s.slotOf, count = assignSlots(p, wanted)
+		s.slotOf, _, count = assignSlots(p, wanted)
 	}
 	s.slots = slices.Grow(s.slots[:0], int(count))[:count]
 	for id := range ast.ID(len(p.Nodes)) {
@@ -75,8 +75,8 @@ func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
 		return z.Div(s.at(args[0]), s.at(args[1]))
 	case ast.Pow:
 		return z.Pow(s.at(args[0]), s.at(args[1]))
-	case ast.Sqrt:
-		return s.call(z, op, args) || z.Sqrt(s.at(args[0]))
+	case ast.Log:
+		return s.call(z, op, args) || z.Log(s.at(args[0]), s.at(args[1]))
 	case ast.Sum:
 		return s.fold(z, args, (*number.Estimate).Add)
 	case ast.Product:
@@ -87,7 +87,7 @@ func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
 		var count number.Estimate
 		return count.Set(number.Int(int64(len(args)))) && s.fold(z, args, (*number.Estimate).Add) && z.Div(z, &count)
 	}
-	return s.call(z, op, args)
+	return s.call(z, op, args) || op.Arity() == 1 && op.Estimate(z, s.at(args[0]))
 }
 
 func (s *sheet) fold(z *number.Estimate, args []ast.ID, combine func(z, x, y *number.Estimate) bool) bool {

@@ -54,7 +54,7 @@ type Truth struct {
 	Zero bool
 	// Whole says that the value is exactly a whole number. Then Hi is that
 	// number just when Lo and Err are 0. From 2^63 on, a whole number that was
-	// reached through fractions may go unnoticed.
+	// reached through fractions or functions may go unnoticed, unless it is Hi.
 	Whole bool
 }
 

@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -77,6 +78,7 @@ func TestMeasure(t *testing.T) {
 		"2^53 + 1":             {Hi: 1 << 53, Lo: 1, Whole: true},
 		"2^100":                {Hi: 1 << 100, Whole: true},
 		"1e30 / 7 * 14 / 1e28": {Hi: 200, Whole: true},
+		"(1e8 * 0.2)^3":        {Hi: 8e21, Whole: true},
 		"-1e400":               {Hi: math.Inf(-1), Whole: true},
 		"1e-400":               {Err: math.SmallestNonzeroFloat64},
 	} {
@@ -128,6 +130,20 @@ func TestResultAsVariable(t *testing.T) {
 func TestWorkIsBudgeted(t *testing.T) {
 	_, err := eval.Value(parse(t, "x = 2^3000000; "+strings.Repeat("x - x + ", 10_000)+"1"))
 	require.ErrorContains(t, err, "too much work")
+}
+
+func TestLongProductOfWholeNumbers(t *testing.T) {
+	var source strings.Builder
+	for factor := 1; factor <= 60_000; factor++ {
+		fmt.Fprint(&source, factor, "*")
+	}
+	assert.Equal(t, "1", outcome(t, parse(t, source.String()+"1 - 60000! + 1")))
+	assert.Equal(t, "0", outcome(t, parse(t, "1e400 * 0 * 1e600000 * 1e600000")))
+
+	p := parse(t, "1e30 * 2 * 3 * 5")
+	values, err := eval.Values(p, []ast.ID{p.Args(p.Root())[0]})
+	require.NoError(t, err)
+	assert.Equal(t, 6e30, values[0].Float64())
 }
 
 func TestLongProgramKeepsWhatItNeeds(t *testing.T) {

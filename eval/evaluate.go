@@ -19,8 +19,8 @@ func evaluateNode(p *ast.Program, id ast.ID) (number.Value, error) {
 // evaluate computes the whole program in math/big, as precisely as it takes to
 // decide every node and to vouch for the wanted ones.
 func evaluate(p *ast.Program, wanted []ast.ID) ([]number.Value, error) {
-	slotOf, count := assignSlots(p, wanted)
-	e := evaluation{p, number.NewContext(), slotOf, make([]number.Value, count)}
+	slotOf, reused, count := assignSlots(p, wanted)
+	e := evaluation{p, number.NewContext(), slotOf, reused, make([]number.Value, count)}
 	for {
 		culprit, ok := e.run(wanted)
 		if ok {
@@ -37,13 +37,16 @@ type evaluation struct {
 	program *ast.Program
 	context *number.Context
 	slotOf  []int32
+	reused  []bool
 	slots   []number.Value
 }
+
+func (e *evaluation) at(id ast.ID) *number.Value { return &e.slots[e.slotOf[id]] }
 
 func (e *evaluation) gather(values []number.Value, ids []ast.ID) []number.Value {
 	values = slices.Grow(values, len(ids))
 	for _, id := range ids {
-		values = append(values, e.slots[e.slotOf[id]])
+		values = append(values, *e.at(id))
 	}
 	return values
 }
@@ -52,19 +55,22 @@ func (e *evaluation) gather(values []number.Value, ids []ast.ID) []number.Value 
 func (e *evaluation) run(wanted []ast.ID) (culprit ast.ID, ok bool) {
 	p := e.program
 	var args []number.Value
-	for id := range ast.ID(len(p.Nodes)) {
-		op, result := p.Nodes[id].Op, &e.slots[e.slotOf[id]]
+	for id := ast.ID(0); id <= p.Root(); id++ {
+		op, result := p.Nodes[id].Op, e.at(id)
 		if op == ast.Number {
 			*result = p.Number(id)
 			continue
 		}
 		args = e.gather(args[:0], p.Args(id))
-		if *result = op.Exact(e.context, args); e.context.Err() != nil {
+		if *result = op.Exact(e.context, args); op == ast.Multiply && e.context.Err() == nil {
+			id = e.multiplyRun(id)
+		}
+		if e.context.Err() != nil {
 			return id, false
 		}
 	}
 	for _, id := range wanted {
-		if e.context.Vouch(e.slots[e.slotOf[id]]); e.context.Err() != nil {
+		if e.context.Vouch(*e.at(id)); e.context.Err() != nil {
 			return id, false
 		}
 	}

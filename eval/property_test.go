@@ -99,6 +99,26 @@ func TestAgainstBigRat(t *testing.T) {
 	})
 }
 
+// Measure takes a shortcut through these functions that Value does not.
+func TestMeasureBoundsFunctions(t *testing.T) {
+	calls := []string{"exp(x)", "ln(x)", "sin(x)", "cos(x)", "tan(x)", "atan(x)", "log2(x)", "log(7, x)", "x^0.37", "1.5^x", "sqrt(x)"}
+	operands := []string{"%s", "1 + %s", "%s * pi", "%s + 1e12/7 - 1e12/7"}
+	rapid.Check(t, func(t *rapid.T) {
+		x := rapid.StringMatching(`-?[1-9]\.[0-9]{0,3}[0-9]e(0|1|2|8|-[0-9]|-1[0-9])`).Draw(t, "x")
+		x = fmt.Sprintf(rapid.SampledFrom(operands).Draw(t, "operand"), x)
+		source := "x = " + x + "; " + rapid.SampledFrom(calls).Draw(t, "call")
+		truth, measureErr := eval.Measure(parse(t, source))
+		_, err := eval.Value(parse(t, source))
+		require.Equal(t, err, measureErr)
+		if err != nil || math.IsInf(truth.Hi, 0) || truth.Err < 1e-300 {
+			return
+		}
+		off, err := eval.Value(parse(t, fmt.Sprintf("%s - (%.200g) - (%.200g)", source, truth.Hi, truth.Lo)))
+		require.NoError(t, err)
+		require.LessOrEqual(t, math.Abs(off.Float64()), truth.Err)
+	})
+}
+
 // Each identity ties one function's bounds to another's, far past float64's
 // digits: bounds that miss the truth would leave something other than zero.
 func TestIdentities(t *testing.T) {

@@ -31,6 +31,11 @@ func (z *Estimate) parts() (double, residue) {
 	return z.near, z.residue
 }
 
+func (z *Estimate) double() double {
+	near, _ := z.parts()
+	return near
+}
+
 func (z *Estimate) setParts(near double, r residue) bool {
 	z.exact.den, z.near, z.residue = 0, near, r
 	return near.inRange()
@@ -58,9 +63,9 @@ func (z *Estimate) setLarge(v Value) bool {
 		switch {
 		case !form.times.is(1):
 		case form.unit == unitPi:
-			return z.setParts(double{math.Pi, 1.2246467991473532e-16, 1e-31}, residue{})
+			return z.setIrrational(doublePi)
 		case form.unit == unitE:
-			return z.setParts(double{math.E, 1.4456468917292502e-16, 1e-31}, residue{})
+			return z.setIrrational(doubleE)
 		}
 	}
 	return false
@@ -140,10 +145,10 @@ func (z *Estimate) Div(x, y *Estimate) bool {
 	return z.Mul(x, &inverse)
 }
 
-// Pow sets z to x^y, for a whole y.
+// Pow sets z to x^y.
 func (z *Estimate) Pow(x, y *Estimate) bool {
 	if !y.isExact() || !y.exact.isWhole() {
-		return false
+		return z.setIrrational(y.double().mul(x.double().ln()).exp())
 	}
 	n, one := y.exact.floor(), Estimate{exact: small{1, 1}}
 	if n == 0 {
@@ -163,8 +168,8 @@ func (z *Estimate) Pow(x, y *Estimate) bool {
 
 // Sqrt sets z to the square root of x > 0. The result is never exact.
 func (z *Estimate) Sqrt(x *Estimate) bool {
-	near, _ := x.parts()
-	return near.hi > 0 && near.isClearOfZero() && z.setParts(near.sqrt(), residue{})
+	near := x.double()
+	return near.hi > 0 && near.isClearOfZero() && z.setIrrational(near.sqrt())
 }
 
 // Exact returns the number, if it is known exactly.
@@ -172,10 +177,11 @@ func (z *Estimate) Exact() (Value, bool) { return z.exact.value(), z.isExact() }
 
 // Split is [Value.Split] for a number that is not known exactly. It returns
 // false unless the number is good to 18 digits and surely not whole. Past 2^63,
-// where a bound can hardly show that, it is enough that a fraction went into it.
+// where a bound can hardly show that, it is enough that a fraction went into it
+// and that no float64 can equal it.
 func (z *Estimate) Split() (hi, lo, err float64, ok bool) {
 	near, size := z.near, math.Abs(z.near.hi)
-	mayBeWhole := near.reachesWhole() && (size <= 1<<63 || z.residue.den == 1)
+	mayBeWhole := near.reachesWhole() && (size <= 1<<63 || z.residue.den == 1 || math.Abs(near.lo) <= near.err)
 	return near.hi, near.lo, near.err, !z.isExact() && near.err < size*1e-18 && !mayBeWhole
 }
 
