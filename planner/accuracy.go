@@ -23,8 +23,11 @@ const (
 type flaws uint8
 
 const (
-	unfit    flaws = 1 << iota // the target has no tool for it, or takes no such number
-	overflow                   // a number is not finite
+	noTool     flaws = 1 << iota // the target has none that takes these operands
+	fractional                   // the target takes only whole numbers
+	overflow                     // a number is not finite
+
+	unfit = noTool | fractional
 )
 
 func (t *tools) flawsOfValue(value float64) flaws {
@@ -32,7 +35,7 @@ func (t *tools) flawsOfValue(value float64) flaws {
 	case !(math.Abs(value) <= math.MaxFloat64):
 		return overflow
 	case t.target.IntegersOnly && !isWhole(value):
-		return unfit
+		return fractional
 	default:
 		return 0
 	}

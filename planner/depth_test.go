@@ -107,3 +107,24 @@ func TestPresentValueOfManyPayments(t *testing.T) {
 		assert.LessOrEqual(t, rounds, 3*bits.Len(uint(payments)), "%d payments", payments)
 	}
 }
+
+// A list takes any number of literals for one task, so tasks alone put no bound on lists.
+func TestListsStayInProportionToTheSource(t *testing.T) {
+	t.Parallel()
+	terms := make([]string, 2000)
+	for i := range terms {
+		terms[i] = fmt.Sprint(i + 2)
+	}
+	sum := "x = " + strings.Join(terms, "+") + ";" + strings.Repeat("x = x + x;", 9)
+	for _, text := range []string{sum + "x", sum + "x / 1024000", "x = 1;" + strings.Repeat("x = 1 + 1/x;", 60) + "x"} {
+		for _, mode := range []planner.Mode{planner.Default, planner.MinimizeRounds, planner.MinimizeTasks} {
+			plan, err := compile(t, text, planner.Options{Mode: mode})
+			require.NoError(t, err)
+			operands := 0
+			for _, task := range plan.Tasks {
+				operands += len(task.Args)
+			}
+			assert.Less(t, operands, 20_000+8*len(text))
+		}
+	}
+}

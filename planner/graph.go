@@ -89,12 +89,21 @@ type graph struct {
 }
 
 func (g *graph) reset(size int) {
-	g.nodes = append(slices.Grow(g.nodes[:0], 2*size), node{}, node{value: 1, image: one})
-	g.operands = slices.Grow(g.operands[:0], 2*size)
+	g.nodes = append(emptied(g.nodes, 2*size), node{}, node{value: 1, image: one})
+	g.operands = emptied(g.operands, 2*size)
 	g.order, g.stack = g.order[:0], g.stack[:0]
 	g.size, g.listed, g.epoch = size, zero, 0
 	g.refill()
 	g.index.reset(2 * size)
+}
+
+// emptied returns an empty buffer with that much room. Unlike slices.Grow it
+// writes nothing, so the room that goes unused takes no memory.
+func emptied[T any](buffer []T, room int) []T {
+	if cap(buffer) < room {
+		return make([]T, 0, room)
+	}
+	return buffer[:0]
 }
 
 // refill renews the budget, in proportion to the input.

@@ -23,7 +23,7 @@ func (g *graph) mean(root ref) ref {
 				continue
 			}
 			for _, divisor := range g.args(product) {
-				if divisor.count*factor.count < 0 && g.isLiteral(divisor.ref) && g.value(divisor.ref) == float64(count) {
+				if divisor.count*factor.count < 0 && g.isLiteral(divisor.ref) && g.value(divisor.ref) == float64(count) && g.spend(int(count)) {
 					base := len(g.stack)
 					g.stack = append(g.stack, g.args(product)...)
 					g.push(factor.ref, -factor.count)

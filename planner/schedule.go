@@ -53,11 +53,15 @@ func (s *scheduler) sum(args []operand, flip bool) ref {
 	s.ready, s.above = s.ready[:0], s.above[:0]
 	for _, arg := range args {
 		term := operand{s.imageOf(arg.ref).negIf(arg.count < 0 != flip), 1}
+		count := abs(arg.count)
+		if count > shortList && !s.spend(int(count)) { // bindings can repeat far more terms than the source has
+			term.ref, count = s.binary(ast.Multiply, s.literal(float64(count)), term.ref), 1
+		}
 		queue := &s.ready
 		if s.sumLists && s.isLiteral(term.ref) {
 			queue = &s.above
 		}
-		for range abs(arg.count) {
+		for range count {
 			*queue = append(*queue, term)
 		}
 	}

@@ -7,9 +7,9 @@ func (g *graph) opposite(r ref) ref {
 	switch {
 	case g.isLiteral(r):
 		return r.neg()
-	case g.has(ast.Multiply):
+	case g.does(ast.Multiply):
 		return g.binary(ast.Multiply, one.neg(), r)
-	case g.has(ast.Subtract):
+	case g.does(ast.Subtract):
 		return g.binary(ast.Subtract, zero, r)
 	case g.has(ast.Divide):
 		return g.binary(ast.Divide, r, one.neg())

@@ -155,7 +155,7 @@ func (s *spreader) exploreOperand(kind ast.Op, arg operand) {
 // add considers x+y as it stands, and over a common denominator.
 func (s *spreader) add(into frontier, x, y *option) {
 	s.consider(into, s.plus(x.whole, y.whole), unit)
-	if x.den.isUnit() && y.den.isUnit() {
+	if x.den.isUnit() && y.den.isUnit() || s.isLongSum(x.den) || s.isLongSum(y.den) {
 		return
 	}
 	den := s.times(x.den, y.den)
@@ -188,10 +188,21 @@ func (s *spreader) lift(into frontier, o option) {
 	}
 	rest, latest := s.latestTerm(o.num)
 	above, divisor, side := s.latestFactor(latest)
-	if side > 0 || s.form(divisor).isMonomial() {
+	if side > 0 || s.form(divisor).isMonomial() || s.isLongSum(divisor) {
 		return
 	}
 	den, scaled := s.times(o.den, divisor), s.times(rest, divisor)
 	s.consider(into, s.plus(scaled, above), den)
 	s.consider(into, s.plus(s.expand(scaled), s.expand(above)), den)
+}
+
+// isLongSum reports whether f has too many terms to be copied. A list takes any
+// number for one task, so no price stops 1+1/(1+1/(1+…)) from growing exponentially.
+func (s *spreader) isLongSum(f formRef) bool { return s.countTerms(f) > usualRegion }
+
+func (s *spreader) countTerms(r formRef) int {
+	if f := s.form(r); f.kind == terms && f.how == joined {
+		return s.countTerms(f.a) + s.countTerms(f.b)
+	}
+	return 1
 }

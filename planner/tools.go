@@ -31,6 +31,11 @@ func toolsOf(t *target.Target) tools {
 
 func (t *tools) has(op ast.Op) bool { return t.offers[op] }
 
+// does reports whether op's own tool, or its list, takes other tasks' results.
+func (t *tools) does(op ast.Op) bool {
+	return t.has(op) || t.has(listOf(op)) && t.target.ListReferences
+}
+
 // lists reports whether one task can join the literals of terms or factors.
 func (t *tools) lists(kind ast.Op) bool {
 	if kind == terms {
@@ -60,7 +65,7 @@ func (g *graph) task(op ast.Op, args []operand) ref {
 			values = append(values, g.value(arg.ref))
 		}
 		if !g.accepts(op, args) {
-			found |= unfit
+			found |= noTool
 		}
 		n := g.at(r)
 		n.depth, n.value, g.values = depth+1, op.Float64(values), values
@@ -82,7 +87,7 @@ func (g *graph) binary(op ast.Op, a, b ref) ref {
 		op = list
 	case op == ast.Subtract && (g.has(ast.Add) || g.sumLists):
 		return g.binary(ast.Add, a, g.opposite(b))
-	case op == ast.Add && g.has(ast.Subtract):
+	case op == ast.Add && g.does(ast.Subtract):
 		return g.binary(ast.Subtract, a, g.opposite(b))
 	}
 	return g.task(op, args[:])
@@ -129,12 +134,17 @@ func kindOf(op ast.Op) ast.Op {
 
 // answer returns a task whose value is r's, since a plan cannot be a bare number.
 func (g *graph) answer(r ref) ref {
-	switch {
-	case !g.isLiteral(r):
+	if !g.isLiteral(r) {
 		return r
-	case g.has(ast.Multiply) && !g.has(ast.Add) && !g.has(ast.Subtract):
-		return g.binary(ast.Multiply, r, one)
-	default:
-		return g.binary(ast.Add, r, zero)
 	}
+	for _, op := range [...]ast.Op{ast.Add, ast.Subtract, ast.Multiply, ast.Divide} {
+		identity := one
+		if kindOf(op) == terms {
+			identity = zero
+		}
+		if task := g.binary(op, r, identity); g.at(task).flaws&noTool == 0 {
+			return task
+		}
+	}
+	return g.binary(ast.Add, r, zero)
 }

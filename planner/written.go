@@ -56,7 +56,7 @@ func (w *writer) evaluate() error {
 		if op < ast.Neg || w.has(op) && op.Arity() != ast.Variadic {
 			continue
 		}
-		if w.precompute && op != ast.Neg {
+		if w.precompute && (op != ast.Neg || !w.has(ast.Multiply)) {
 			wanted = append(wanted, ast.ID(i))
 		}
 		if op == ast.Pow || op == ast.Factorial {
@@ -86,37 +86,25 @@ func (w *writer) whole(source ast.ID) (int64, bool) {
 }
 
 func (w *writer) lower(source ast.ID, op ast.Op) ref {
-	sources := w.program.Args(source)
-	switch {
+	var r ref
+	switch sources := w.program.Args(source); {
 	case op == ast.Number:
 		return w.literal(w.program.Number(source).Float64())
 	case op == ast.Name:
 		return w.refs[sources[0]]
-	case op == ast.Neg:
-		return w.opposite(w.refs[sources[0]])
 	case len(sources) == 0:
 		return w.literal(op.Float64(nil))
+	case op == ast.Neg:
+		r = w.opposite(w.refs[sources[0]])
+	default:
+		r = w.operation(op, sources)
 	}
-	r := w.operation(op, sources)
-	if w.precompute {
-		if value, ok := w.known[source]; ok && !w.runnable(r) {
+	if w.precompute && w.at(r).flaws&noTool != 0 {
+		if value, ok := w.known[source]; ok {
 			return w.literal(value.Float64())
 		}
 	}
 	return r
-}
-
-// runnable reports whether the target accepts the tasks that one operator became.
-func (w *writer) runnable(r ref) bool {
-	// An expansion repeats one or two operations, so its last two levels tell.
-	n := w.at(r)
-	if n.op == ast.Number {
-		return true
-	}
-	return w.accepts(n.op, w.args(n)) && !slices.ContainsFunc(w.args(n), func(arg operand) bool {
-		below := w.at(arg.ref)
-		return below.op != ast.Number && !w.accepts(below.op, w.args(below))
-	})
 }
 
 func (w *writer) operation(op ast.Op, sources []ast.ID) ref {
