@@ -18,8 +18,16 @@ const (
 // spread cuts the graph into regions, which are trees of sums and products, and
 // gives each the best option that its share of the spare tasks buys.
 func (c *compilation) spread(root ref) ref {
+	// This is the slowest pass, and the tries with shorter stretches all bring it the same version.
+	if s := &c.spreader; c.stretch == 0 || root != s.before || c.effort() != s.effort {
+		s.effort = c.effort()
+		s.before, s.after = root, c.spreadRegions(root)
+	}
+	return c.spreader.after
+}
+
+func (c *compilation) spreadRegions(root ref) ref {
 	s := &c.spreader
-	s.effort = c.effort()
 	if c.at(root).depth <= 2 && !c.repeats {
 		return root // two lists and a task to join them
 	}

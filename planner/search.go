@@ -63,6 +63,7 @@ func (c *compilation) search(written ref) {
 	first := recipe{thorough: c.mode == MinimizeRounds}
 	c.sized = c.at(written).depth > minChain
 	c.doubts, c.room = doubts{}, spareNodes+nodesPerTask*len(c.nodes)
+	c.spreader.before, c.spreader.after = zero, zero
 	if c.inspect != nil {
 		c.inspect("as written", written)
 	}

@@ -18,6 +18,8 @@ type spreader struct {
 	effort
 	options []option // a stack of frontiers
 	spare   int32    // tasks that the present region may add
+
+	before, after ref // the last run's version and its result
 }
 
 // effort bounds the search, and says what it is for.
