@@ -39,10 +39,10 @@ func (g *graph) isSharedPower(factor operand) bool {
 func (g *graph) raise(base ref, exponent int32) ref {
 	top := int32(1) << (bits.Len32(uint32(exponent)) - 1)
 	from := len(g.stack)
-	switch {
-	case exponent == 1:
+	switch exponent {
+	case 1:
 		return base
-	case exponent == top:
+	case top:
 		g.push(g.raise(base, top/2), 2)
 	default:
 		g.push(g.raise(base, exponent-top), 1)
