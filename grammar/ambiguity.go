@@ -79,6 +79,21 @@ func (p *parser) lastOperandStart(x operand) int32 {
 	return start
 }
 
+// checkFractionOf refuses 1/2 million and 3/4%, after the denominator: small
+// fractions like these are read as one number by many.
+func (p *parser) checkFractionOf(denominator ast.Span) {
+	before, digit := p.source[:denominator.Start], p.text(denominator)
+	rest, isDivisor := strings.CutSuffix(before, "/")
+	if !isDivisor || len(digit) > 1 {
+		return
+	}
+	if numerator := rest[len(strings.TrimRight(rest, "0123456789.,")):]; len(numerator) == 1 && "0" < numerator && numerator < digit {
+		span := ast.Span{Start: denominator.Start - 2, End: spanOf(p.token).End}
+		p.ambiguous(span, fmt.Sprintf("%s/%s * 1%s", numerator, digit, p.quote(ast.Span{Start: denominator.End, End: span.End})),
+			numerator+"/("+p.quote(denominator.Join(spanOf(p.token)))+")")
+	}
+}
+
 // checkCross refuses 2x1 where x1 is a name.
 func (p *parser) checkCross(left operand) {
 	const longest = 32 // or 1x1x1x… would take quadratic time

@@ -45,6 +45,10 @@ func (p *parser) nameOrCall() operand {
 		if op, ok := lookupFunction(name); ok {
 			return p.call(op, span)
 		}
+		if p.at(tokenOpenParen) && p.peek(1) == tokenCloseParen && strings.EqualFold(name, "pi") { // as in a spreadsheet
+			p.take()
+			return p.constant(ast.Pi, span.Join(p.take()))
+		}
 	}
 	return p.use(name, span)
 }

@@ -11,10 +11,12 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 )
 
-// English is read in four stages:
+// English is read in six stages:
 //
 //	split      tokens into words, numbers and formulas     english_split.go
 //	translate  numerals and phrases into keywords          english_translate.go
+//	restate    idioms in the keywords of the grammar       english_idioms.go
+//	frame      off with the polite opening and ending      english_frame.go
 //	parse      keywords into clauses, by participle        english_syntax.go
 //	build      clauses into nodes                          english_clause.go
 //
@@ -54,7 +56,7 @@ func (p *parser) inEnglish(last bool) (operand, bool) {
 		return operand{}, false
 	}
 	s := p.scannerAt(p.token.Pos.Offset, len(p.source))
-	var tokens []lexer.Token
+	tokens := make([]lexer.Token, 0, 24)
 	for {
 		var token lexer.Token
 		s.scan(&token)
@@ -89,6 +91,7 @@ type reader struct {
 // findWords reports whether the statement has a word that only English could
 // read. It notes as prose one that stands beside another with no operator between.
 func (r *reader) findWords() (found bool) {
+	found = r.tokens[0].Value == "`" // quotation marks are dropped with the polite opening
 	for i, token := range r.tokens {
 		if !r.isWord(i) {
 			continue
@@ -127,7 +130,7 @@ func (r *reader) read() operand {
 		r.fail(ast.CodeLimit, whole, fmt.Sprintf("a statement in English may have at most %d words", maxEnglishTokens),
 			"write it in symbols")
 	}
-	r.words = r.frame(r.translate(r.split()))
+	r.words = r.frame(r.restate(r.translate(r.split())))
 	switch {
 	case len(r.words) == 0:
 		r.notMath(whole, "there is no arithmetic here")

@@ -39,34 +39,6 @@ func (r *reader) sentence(s *sentence) operand {
 	return result
 }
 
-// checkRunOn refuses a clause with no break before it that could equally apply
-// to just the last number: "2 plus 3 multiply by 4".
-func (r *reader) checkRunOn(before operand, c *clause, imperative bool) {
-	span := r.spanOfWords(c.Tokens)
-	if isFunction := len(c.Tokens) == 1 && c.Tokens[0].Type == wordFunction; c.Command == nil && !isFunction {
-		r.notMath(span, "expected an operator before "+r.cite(span))
-	}
-	compound := len(r.program.Args(before.id)) > 1
-	sum := r.program.Nodes[before.id].Op == ast.Add || r.program.Nodes[before.id].Op == ast.Subtract
-	verb := ""
-	if c.Command != nil {
-		verb = c.Command.Verb
-	}
-	switch verb {
-	case "add", "subtract":
-		compound = c.Command.Object != nil && !c.Command.Object.isTight()
-	case "multiply", "divide", "double", "triple", "quadruple", "halve":
-		compound = sum && !imperative
-	case "round":
-		compound = false
-	default:
-		compound = compound && !imperative
-	}
-	if compound {
-		r.unclearScope(before.span.Join(span))
-	}
-}
-
 func isIt(token lexer.Token) bool { return token.Value == "it" }
 
 func (r *reader) clause(c *clause) operand {
@@ -142,7 +114,7 @@ func (r *reader) recall(span ast.Span) operand {
 	case r.result == nil:
 		return r.use(r.opts.Previous, span)
 	case r.name == "" && r.used > 1:
-		r.unclearScope(span)
+		r.unclearScope(span, "name the earlier result, as in a = 3 + 4; a * a")
 	case r.name == "" && r.expected == 1:
 		return operand{id: r.result.id, span: r.result.span, form: r.result.form & formMeaning}
 	case r.name == "":

@@ -17,12 +17,6 @@ func (r *reader) spanOfWords(tokens []lexer.Token) ast.Span {
 	return r.wordAt(tokens[0]).span.Join(r.wordAt(tokens[len(tokens)-1]).span)
 }
 
-// unclearScope refuses words that speech would group by a pause.
-func (r *reader) unclearScope(span ast.Span) {
-	r.fail(ast.CodeAmbiguous, span, r.cite(span)+" can be grouped in more than one way",
-		`use brackets, or ", then" before a step that applies to everything so far`)
-}
-
 func (e *expression) isSum() bool { return len(e.Terms) > 0 || e.Base != nil }
 
 // isTight reports whether e has no operator looser than "of".
@@ -32,26 +26,9 @@ func (e *expression) isTight() bool { return !e.isSum() && len(e.First.Factors) 
 func (e *expression) isSimple() bool { return e.isTight() && !e.First.First.Part.isRaised() }
 
 func (p *power) isRaised() bool {
-	return p.Exponent != nil || slices.ContainsFunc(p.Postfix, func(p *postfix) bool {
-		return p.Token.Value == "squared" || p.Token.Value == "cubed" || p.Token.Value == "factorial"
+	return p.Exponent != nil || slices.ContainsFunc(p.Postfix, func(t lexer.Token) bool {
+		return t.Value == "squared" || t.Value == "cubed" || t.Value == "factorial"
 	})
-}
-
-// closed builds the last operand of a phrase. An operator in it could belong
-// to the phrase or follow it, as in "multiply 3 by 4 plus 2", and is refused.
-func (r *reader) closed(e *expression, phrase ast.Span) operand {
-	if !e.isTight() {
-		r.runsOn(phrase, e, e.First.First.Tokens)
-	}
-	return r.expression(e)
-}
-
-// runsOn refuses a phrase whose last operand, e, may be just its head.
-func (r *reader) runsOn(phrase ast.Span, e *expression, head []lexer.Token) {
-	operand, cut := r.spanOfWords(e.Tokens), r.spanOfWords(head).End
-	r.ambiguous(phrase,
-		`"`+r.quote(ast.Span{Start: phrase.Start, End: cut})+", then"+r.quote(ast.Span{Start: cut, End: operand.End})+`"`,
-		`"`+r.quote(ast.Span{Start: phrase.Start, End: operand.Start})+"("+r.quote(operand)+`)"`)
 }
 
 func (r *reader) expression(e *expression) operand { return r.expressionFrom(r.product(e.First), e) }
@@ -69,7 +46,7 @@ func (r *reader) expressionFrom(left operand, e *expression) operand {
 			left = r.addOrSubtract(ast.Subtract, left, right)
 		default:
 			if right.is(formPercent) && summed { // 10 plus 20 increased by 5%
-				r.unclearScope(left.span.Join(right.span))
+				r.eitherGroup(left.span, last.span.Join(right.span))
 			}
 			left = r.byVerb(strings.TrimSuffix(t.Operator, "d"), left, right) // increased, decreased
 		}
@@ -80,11 +57,7 @@ func (r *reader) expressionFrom(left operand, e *expression) operand {
 		return left
 	}
 
-	span := r.spanOfWords(e.Tokens)
-	if len(e.Terms) > 0 || len(e.First.Factors) > 0 || left.is(formArgument) ||
-		(left.is(formPercent) || e.Relation == "off") && e.Base.isSum() && e.Base.Base == nil {
-		r.unclearScope(span)
-	}
+	r.checkRelation(e, left)
 	base := r.expression(e.Base)
 	switch e.Relation {
 	case "more":
@@ -111,17 +84,6 @@ func (r *reader) change(op ast.Op, base, by operand) operand {
 	return r.binary(ast.Multiply, base, r.binary(op, r.whole(1, by.span), by))
 }
 
-// checkOpenEnd refuses "the square root of 16 plus 9". Where a second function
-// follows, as in "plus the square root of 9", readers take the two as parallel.
-func (r *reader) checkOpenEnd(last, right operand, next *share) {
-	if base := next.Part.Base; last.is(formArgument) && base.Function == nil && base.Nth == nil && base.Logarithm == nil {
-		rest := r.quote(ast.Span{Start: last.span.End, End: max(last.span.End, right.span.End)})
-		inner := r.lastOperandStart(last)
-		head, tail := r.quote(ast.Span{Start: last.span.Start, End: inner}), r.quote(ast.Span{Start: inner, End: last.span.End})
-		r.ambiguous(last.span.Join(right.span), `"`+head+"("+tail+")"+rest+`"`, `"`+head+"("+tail+rest+`)"`)
-	}
-}
-
 func (r *reader) product(p *product) operand {
 	left := r.share(p.First)
 	last, lastShare := left, p.First
@@ -132,34 +94,22 @@ func (r *reader) product(p *product) operand {
 		switch f.Operator {
 		case "divided":
 			op = ast.Divide
-		case "over": // 10% over 50; 6 divided by 1 over 2; 9 to the power of 1 over 2
+		case "over":
 			op = ast.Divide
-			if last.is(formPercent) || i > 0 && p.Factors[i-1].Operator != "times" || lastShare.Part.Exponent != nil {
-				r.unclearScope(left.span.Join(right.span))
-			}
+			r.checkOver(left, last, right, lastShare, i > 0 && p.Factors[i-1].Operator != "times")
 		case "floordivided":
 			op = ast.FloorDivide
 		case "mod":
 			op = ast.Mod
 		}
 		if op != ast.Multiply && (right.is(formImplied) || r.isImproper(f.Share, right) && !last.is(formFraction)) {
-			r.unclearScope(left.span.Join(right.span))
+			end, _ := r.seam(right)
+			r.eitherGroup(left.span.Join(ast.Span{Start: end, End: end}), right.span)
 		}
 		left, last, lastShare = r.multiplyOrDivide(op, left, right), right, f.Share
 		left.form |= right.form & formArgument
 	}
 	return left
-}
-
-// isImproper reports whether s is a ratio of one or more, which may be no
-// fraction at all but a further division: "100 divided by 10/2".
-func (r *reader) isImproper(s *share, x operand) bool {
-	if len(s.Tokens) > 1 || !r.wordAt(s.Tokens[0]).ratio {
-		return false
-	}
-	parts := r.program.Args(x.id)
-	order, _ := r.compare(operand{id: parts[0]}, operand{id: parts[1]})
-	return order >= 0
 }
 
 func (r *reader) share(s *share) operand {
@@ -181,10 +131,11 @@ func (r *reader) share(s *share) operand {
 func (r *reader) power(p *power) operand {
 	x, postfixes := r.base(p)
 	if p.isRaised() && (x.is(formImplied|formExponent) || p.Base.Quantity != nil && r.wordAt(p.Base.Quantity.Token).ratio) {
-		r.unclearScope(x.span) // 3/4 squared
+		_, start := r.seam(x) // 3/4 squared
+		r.eitherGroup(x.span, ast.Span{Start: start, End: start}.Join(r.lastWord(p).span))
 	}
 	for _, postfix := range postfixes {
-		switch span := r.wordAt(postfix.Token).span; postfix.Token.Value {
+		switch span := r.wordAt(postfix).span; postfix.Value {
 		case "squared":
 			x = r.binary(ast.Pow, x, r.whole(2, span))
 		case "cubed":
@@ -200,13 +151,13 @@ func (r *reader) power(p *power) operand {
 	if p.Exponent != nil {
 		exponent := r.power(p.Exponent)
 		if p.Exponent.isRaised() && p.Exponent.Exponent == nil {
-			r.unclearScope(x.span.Join(exponent.span)) // 2 to the power of 3 squared
+			r.eitherGroup(x.span.Join(r.spanOfWords(p.Exponent.Base.Tokens)), exponent.span) // 2 to the power of 3 squared
 		}
 		x = r.binary(ast.Pow, x, exponent)
 		x.form = exponent.form & formArgument
 	}
 	for _, sign := range slices.Backward(p.Signs) {
-		span := r.wordAt(sign.Token).span
+		span := r.wordAt(sign).span
 		if r.signMatters(p, x) {
 			base := r.quote(span.Join(r.spanOfWords(p.Base.Tokens)))
 			rest := r.quote(ast.Span{Start: r.spanOfWords(p.Base.Tokens).End, End: x.span.End})
@@ -217,26 +168,22 @@ func (r *reader) power(p *power) operand {
 	return x
 }
 
-// signMatters reports whether x is a power in words whose value depends on
-// whether a sign belongs to its base: "negative 3 squared".
-func (r *reader) signMatters(p *power, x operand) bool {
-	if !p.isRaised() || r.program.Nodes[x.id].Op != ast.Pow {
-		return false
+func (r *reader) lastWord(p *power) *word {
+	switch {
+	case p.Exponent != nil:
+		return r.lastWord(p.Exponent)
+	case len(p.Postfix) > 0:
+		return r.wordAt(p.Postfix[len(p.Postfix)-1])
 	}
-	exponent := r.program.Args(x.id)[1]
-	if r.program.Nodes[exponent].Op != ast.Number {
-		return true
-	}
-	n, whole := r.program.Number(exponent).Int64()
-	return !whole || n%2 == 0
+	return r.wordAt(p.Base.Tokens[len(p.Base.Tokens)-1])
 }
 
 // base builds a power's base, and returns the postfixes that remain: "18
 // percent" is one literal.
-func (r *reader) base(p *power) (operand, []*postfix) {
-	if q := p.Base.Quantity; q != nil && len(p.Postfix) > 0 && p.Postfix[0].Token.Value == "percent" {
+func (r *reader) base(p *power) (operand, []lexer.Token) {
+	if q := p.Base.Quantity; q != nil && len(p.Postfix) > 0 && p.Postfix[0].Value == "percent" {
 		if w := r.wordAt(q.Token); w.kind == wordNumber && w.fraction == nil {
-			return r.percentage(w.value, w.span.Join(r.wordAt(p.Postfix[0].Token).span)), p.Postfix[1:]
+			return r.percentage(w.value, w.span.Join(r.wordAt(p.Postfix[0]).span)), p.Postfix[1:]
 		}
 	}
 	return r.primary(p.Base), p.Postfix
@@ -327,43 +274,4 @@ func (r *reader) formula(w *word) operand {
 		x.form |= formFraction
 	}
 	return x
-}
-
-func (r *reader) function(name string, x operand, span ast.Span) operand {
-	switch name {
-	case "squareof":
-		return r.binary(ast.Pow, x, r.whole(2, span))
-	case "cubeof":
-		return r.binary(ast.Pow, x, r.whole(3, span))
-	case "reciprocal":
-		return r.binary(ast.Divide, r.whole(1, span), x)
-	case "opposite":
-		return r.apply(ast.Neg, span, x)
-	}
-	return r.apply(mustLookup(name), span, x)
-}
-
-func (r *reader) nth(n *nth, span ast.Span) operand {
-	x, degree := r.share(n.Operand), r.wordAt(n.Degree)
-	if !n.Root {
-		return r.binary(ast.Pow, x, r.literal(degree.value, degree.span))
-	}
-	whole, ok := degree.value.Int64()
-	if !ok {
-		r.fail(ast.CodeLimit, degree.span, "the degree of this root is too large", "write it as a power: x^(1/n)")
-	}
-	return r.root(x, whole, span)
-}
-
-func (r *reader) logarithm(l *logarithm, span ast.Span) operand {
-	x, base := r.share(l.Operand), l.Before
-	switch {
-	case base != nil && l.After != nil:
-		r.notMath(span, "this logarithm has two bases")
-	case base == nil && l.After == nil:
-		r.checkArity(ast.Log, span, span, []ast.ID{x.id})
-	case base == nil:
-		base = l.After
-	}
-	return r.spanning(r.binary(ast.Log, x, r.quantity(base)), span)
 }

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -47,13 +48,16 @@ func (r *reader) checkList(l *list, isSum bool, span ast.Span) {
 		r.runsOn(span, last, last.First.First.Tokens) // the sum of 3 and 4 times 2
 	}
 	subtracts := last.Tokens[0].Value == "minus"
+	item := r.spanOfWords(last.Tokens)
 	switch {
-	case r.lists > 0 && n > 2 && len(l.Items) == 1, // the sum of 1 and the product of 2 and 3 and 4
-		subtracts && !isSum && n > 2 && len(l.Last) != 1,               // the mean of 3, 4, minus 2
-		subtracts && r.result == nil && r.canRecall(),                  // add 5, minus 2
-		!isSum && len(l.Last) == 0 && r.wordAt(last.Tokens[0]).withAnd, // the mean of 10, one hundred and five
-		r.result == nil && slices.ContainsFunc(last.Tokens, isIt):      // add 3 and 4 and half of it
-		r.unclearScope(span)
+	case r.lists > 0 && n > 2 && len(l.Items) == 1: // the sum of 1 and the product of 2 and 3 and 4
+		r.unclearScope(span, "put it in brackets, with or without "+r.cite(item))
+	case subtracts && !isSum && n > 2 && len(l.Last) != 1, // the mean of 3, 4, minus 2
+		subtracts && r.result == nil && r.canRecall(),             // add 5, minus 2
+		r.result == nil && slices.ContainsFunc(last.Tokens, isIt): // add 3 and 4 and half of it
+		r.unclearScope(span, fmt.Sprintf(`write "(%s)" for an item of the list, or "then %[1]s" for a step after it`, r.quote(item)))
+	case !isSum && len(l.Last) == 0 && r.wordAt(last.Tokens[0]).withAnd: // the mean of 10, one hundred and five
+		r.unclearScope(span, "write "+r.cite(item)+" in digits, as one number or as two")
 	}
 }
 
@@ -99,6 +103,8 @@ func (r *reader) aggregate(a *aggregate, span ast.Span) operand {
 		return operand{id: r.program.Add(mustLookup(a.Name), span, ids...), span: span}
 	case !pair:
 		r.notMath(span, r.cite(span)+" needs exactly two numbers")
+	case a.Name == "binomial":
+		return r.binomial(operands[0], operands[1], span)
 	case a.Name == "quotient":
 		return r.spanning(r.binary(ast.Divide, operands[0], operands[1]), span)
 	}

@@ -87,7 +87,10 @@ func (n *numerals) atArticle() bool { return n.at(0) == "a" || n.at(0) == "an" }
 
 // finish spans w over the words that were read.
 func (n *numerals) finish(w word) (word, int) {
-	w.span, w.withAnd = n.words[0].span.Join(n.words[n.pos-1].span), n.withAnd
+	w.span, w.withAnd, w.unit = n.words[0].span.Join(n.words[n.pos-1].span), n.withAnd, n.words[0].unit
+	if n.pos == 1 {
+		w.digits = n.words[0].digits
+	}
 	return w, n.pos
 }
 
@@ -111,13 +114,15 @@ func (n *numerals) ordinal() (word, int) {
 
 // number reads a number, and returns how many words it took.
 //
-//	number = fraction [["of"] "a" scale] | decimal ["and" fraction] {scale}
+//	number = fraction ["a" scale] | decimal ["and" fraction] {scale}
 func (n *numerals) number() (word, int) {
 	w := word{kind: wordNumber}
 	if w.fraction = n.fraction(); w.fraction != nil {
 		if n.atArticle() && scaleOf(n.at(1)) != 0 {
 			w.fraction.scale = scaleOf(n.at(1))
 			n.pos += 2
+		} else if n.atArticle() && n.at(1) == "percent" {
+			n.pos++
 		}
 		return n.finish(w)
 	}

@@ -19,7 +19,9 @@ type word struct {
 	fraction *fraction    // the rest of a number such as "two and a half"
 	digits   string       // a number's text, if it was written in digits
 	ratio    bool         // the formula is one whole number over another, such as 3/4
-	withAnd  bool         // the number has an "and" in it
+	percent  bool         // the formula is a number and a percent sign
+	unit     unit
+	withAnd  bool // the number has an "and" in it
 }
 
 // The kinds of word.
@@ -48,7 +50,7 @@ func isApostrophe(text string) bool { return text == "'" || text == "’" }
 // split divides the tokens into plain words, formulas, and the symbols between them.
 func (r *reader) split() []word {
 	groups := r.formulaGroups()
-	var words []word
+	words := make([]word, 0, len(r.tokens))
 	for i := 0; r.tokens[i].Type != tokenEOF; {
 		if end := r.formulaEnd(i, groups); end > i {
 			words, i = r.appendFormula(words, i, end), end
@@ -130,7 +132,9 @@ func (r *reader) isFunctionName(i int) bool {
 
 func (r *reader) continuesFormula(start, i int) bool {
 	switch token := r.tokens[i]; token.Type {
-	case tokenNumber, tokenTypedNumber, tokenVulgar, tokenPi, tokenCurrency, tokenRadical, tokenSqrt, tokenFrac, tokenBinom:
+	case tokenNumber, tokenTypedNumber: // "3 5 7" may be a list
+		return i != start+1 || !isNumber(r.kindAt(start)) || r.joined(i) || r.kindAt(i+1) == tokenSlash
+	case tokenVulgar, tokenPi, tokenCurrency, tokenRadical, tokenSqrt, tokenFrac, tokenBinom:
 		return true
 	case tokenCaret, tokenBang, tokenPercent, tokenDegree, tokenSuperscript, tokenUnderscore:
 		return i > start
@@ -144,7 +148,7 @@ func (r *reader) continuesFormula(start, i int) bool {
 		}
 		return i > start && (r.kindAt(i-1) == tokenCaret || r.kindAt(i-1) == tokenRadical || i == start+1 && r.kindAt(start) == tokenCurrency)
 	case tokenSlash:
-		return i == start+1 && r.isRatio(start)
+		return (i == start+1 || i == start+2 && isNumber(r.kindAt(start))) && r.isRatio(i-1)
 	}
 	return false
 }
@@ -175,10 +179,12 @@ func (r *reader) appendFormula(words []word, start, end int) []word {
 		r.ambiguous(w.span, "factorial("+n+")", n)
 	}
 
+	w.percent = end == start+2 && isNumber(r.kindAt(start)) && last.Type == tokenPercent
 	priced := end == start+2 && r.kindAt(start) == tokenCurrency
 	if isNumber(last.Type) && (end == start+1 || priced) {
 		if priced {
 			r.noteCurrency(r.tokens[start].Value, w.span)
+			w.unit = majorUnit
 		}
 		r.checkCommas(end - 1)
 		w.kind, w.digits = wordNumber, strings.TrimSuffix(plainDigits(last.Value), ".")

@@ -115,23 +115,15 @@ type share struct {
 }
 
 type power struct {
-	Signs    []*sign    `parser:"@@*"`
-	Base     *primary   `parser:"@@"`
-	Postfix  []*postfix `parser:"@@*"`
-	Exponent *power     `parser:"('power' @@)?"`
-}
-
-type sign struct {
-	Token lexer.Token `parser:"@('minus' | 'negative')"`
-}
-
-type postfix struct {
-	Token lexer.Token `parser:"@('squared' | 'cubed' | 'factorial' | 'percent' | 'degrees' | 'radians')"`
+	Signs    []lexer.Token `parser:"@(('minus' | 'negative')+)?"`
+	Base     *primary      `parser:"@@"`
+	Postfix  []lexer.Token `parser:"@(('squared' | 'cubed' | 'factorial' | 'percent' | 'degrees' | 'radians')+)?"`
+	Exponent *power        `parser:"('power' @@)?"`
 }
 
 type primary struct {
 	Tokens    []lexer.Token
-	Nth       *nth        `parser:"  @@"`
+	Nth       *nth        `parser:"  (?= Ordinal) @@"`
 	Quantity  *quantity   `parser:"| @@"`
 	It        bool        `parser:"| @'it'"`
 	Group     *expression `parser:"| '(' @@ ')' | '[' @@ ']'"`
@@ -172,7 +164,7 @@ type logarithm struct {
 }
 
 type aggregate struct {
-	Name  string `parser:"@('sum' | 'product' | 'mean' | 'min' | 'max' | 'gcd' | 'lcm' | 'distance' | 'difference' | 'quotient')"`
+	Name  string `parser:"@('sum' | 'product' | 'mean' | 'min' | 'max' | 'gcd' | 'lcm' | 'distance' | 'difference' | 'quotient' | 'binomial')"`
 	Items *list  `parser:"@@"`
 }
 

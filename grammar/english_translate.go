@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 // translate replaces each numeral by its number and each phrase by its keyword.
 // It refuses a word that it does not know.
 func (r *reader) translate(words []word) []word {
-	var out []word
+	out := make([]word, 0, len(words))
 	for len(words) > 0 {
 		w, length := r.translateFirst(words)
 		words = words[length:]
@@ -44,10 +43,32 @@ func (r *reader) translate(words []word) []word {
 			out = append(out, keyword("of", last.span)) // half 18
 		case w.is("ask", "courtesy", "is") && last.kind >= wordNumber && last.span.End == w.span.Start && r.isSpelled(w):
 			r.unknown(w) // a unit, as in 5us
+		case w.digits != "" && last.digits != "" && last.unit == noUnit:
+			r.checkBareList(out, w)
+			out = append(out, keyword(",", w.span))
 		}
 		out = append(out, w)
 	}
-	return out
+	return r.countCents(out)
+}
+
+// checkBareList refuses a number, w, straight after another, unless they are
+// items of a list and not groups of thousands: "the mean of 3 5 7".
+func (r *reader) checkBareList(before []word, w word) {
+	last, start := before[len(before)-1], len(before)-1
+	for start > 0 && (before[start].digits != "" || before[start].is(",")) {
+		start--
+	}
+	grouped := len(w.digits) >= 3 && formOf(w.digits[:3]) != 0 && (len(w.digits) == 3 || w.digits[3] == '.') &&
+		(len(last.digits) < 3 || w.digits[0] == '0')
+	if grouped || !before[start].opensList() {
+		r.formula(&word{span: last.span.Join(w.span)}) // for its refusal
+		r.unknown(w)
+	}
+}
+
+func (w word) opensList() bool {
+	return w.is("add", "multiply", "sum", "product", "mean", "min", "max", "gcd", "lcm")
 }
 
 // isSilent reports whether w adds nothing in its place between two lists of words.
@@ -64,20 +85,21 @@ func (r *reader) isSilent(w word, before, after []word) bool {
 	}
 	switch {
 	case w.is("currency"):
-		r.currencyWord(w, last)
+		r.currencyWord(w, before)
 		return true
 	case w.is("the") && last.is("to") && isExponent(after) && !recently("add", 3):
 		return false
 	case w.is("the") && (next.text == "minus" || next.text == "plus" || next.text == "times"):
 		r.unknown(w) // the number minus 3
 	case w.is("bill"):
-		return last.kind == wordNumber && recently("of", 2) // a tip on a $50 bill
+		return last.unit == majorUnit || last.kind == wordNumber && recently("of", 2) // a tip on a $50 bill
 	case w.is("powerword"):
 		return last.kind >= wordNumber && recently("power", 3) && next.kind < wordNumber && !isNumeral(next.text)
 	case w.is(":"):
-		return last.is("add", "multiply", "sum", "product", "mean", "min", "max")
+		return last.opensList()
 	case w.is("quote"):
-		return !last.endsOperand() || len(after) == 0 || next.is("then") || next.text == "is" // and not inches, as in 5" + 2
+		// Not inches, as in 5" + 2, nor brackets, as in 4 times "2 plus 3".
+		return !slices.ContainsFunc(before, word.endsOperand) || len(after) == 0 || next.is("then") || next.text == "is"
 	}
 	return w.is("the")
 }
@@ -181,116 +203,30 @@ func isFunctionKeyword(text string) bool {
 	return ok && op.Arity() == 1
 }
 
+// unknown refuses a word that is not in the phrasebook, or not in its place.
 func (r *reader) unknown(w word) {
 	hint := askHint
-	vocabulary := slices.AppendSeq(slices.Clone(cardinals[:]), maps.Keys(phrasebook().next))
-	if near, ok := nearest(w.text, vocabulary); ok && len(w.text) > 5 && near != w.text && near[0] == w.text[0] {
+	if suffix := r.suffixHint(r.text(w.span), w.span); suffix != "" {
+		hint = suffix
+	} else if near := nearestWord(w.text); near != "" && near != w.text {
 		hint = fmt.Sprintf("did you mean %q? If not, %s", near, askHint)
 	}
 	r.fail(ast.CodeNotMath, w.span, "cannot read "+r.cite(w.span)+" as arithmetic", hint)
 }
 
-// currencyWord checks the "dollars" of "20 dollars".
-func (r *reader) currencyWord(w, amount word) {
-	if amount.kind != wordNumber && amount.kind != wordFormula {
-		r.unknown(w)
+// nearestWord corrects a long word. Short ones are too near each other: median, mean.
+func nearestWord(text string) string {
+	if len(text) < 6 {
+		return ""
 	}
-	sign := strings.TrimSuffix(strings.ToLower(spelling(r.text(w.span))), "s")
-	switch sign {
-	case "dollar", "buck", "usd":
-		sign = "$"
-	case "euro":
-		sign = "€"
-	case "pound", "quid":
-		sign = "£"
+	guess := misspelling{of: text, limit: min(len(text)/4, 2)}
+	for _, known := range &cardinals {
+		guess.consider(known)
 	}
-	r.noteCurrency(sign, w.span)
-}
-
-// isFrame reports whether a keyword only frames a question.
-func isFrame(text string) bool {
-	return text == "ask" || text == "courtesy" || text == "is" || text == "the"
-}
-
-// frame removes the polite opening and ending, makes each break between clauses
-// one word, and supplies the "it" that a clause such as "times 3" leaves out.
-func (r *reader) frame(words []word) []word {
-	var out []word
-	for len(words) > 0 {
-		run := words[:frameLength(words, len(out) == 0)]
-		if len(run) == 0 && len(out) > 0 {
-			out, words = append(out, words[0]), words[1:]
-			continue
-		}
-		words = words[len(run):]
-		has := func(keywords ...string) bool {
-			return slices.ContainsFunc(run, func(w word) bool { return w.is(keywords...) })
-		}
-		r.framed = r.framed || has("ask", "courtesy", "is")
-		r.asked = r.asked || has("ask")
-
-		switch {
-		case len(words) == 0 && (len(out) == 0 || !run[len(run)-1].is("and")):
-			return out
-		case len(words) == 1 && words[0].is("it") && has("ask") && len(out) > 0: // what is the answer
-			return out
-		case len(out) == 0 && has("is") && !has("ask"):
-			r.notMath(run[0].span.Join(words[len(words)-1].span), "calcc computes values, and does not answer yes or no")
-		case len(out) == 0:
-		case !has(",", "and", "then"):
-			out = append(out, run...) // only the grammar can tell if these belong
-			continue
-		case has("then", "ask", "courtesy", "is"):
-			out = append(out, keyword("then", run[0].span.Join(run[len(run)-1].span)))
-		default:
-			out = append(out, run[len(run)-1])
-		}
-		if len(words) > 2 && words[0].is("times") && words[2].is("by") {
-			words[0].text = "multiply" // times that by 3
-		} else if len(words) > 2 && words[0].is("minus") && words[2].is("from") {
-			words[0].text = "subtract"
-		}
-		if len(words) > 0 {
-			out, words = append(r.openClause(out, run, words[0]), words[0]), words[1:]
+	for known := range phrasebook().next {
+		if known[0] == text[0] {
+			guess.consider(known)
 		}
 	}
-	return out
-}
-
-// frameLength counts the leading words that frame or separate clauses.
-func frameLength(words []word, opening bool) int {
-	n := 0
-	for n < len(words) {
-		rest := words[n+1:]
-		switch w := words[n]; {
-		case w.is("ask", "courtesy", "is", ",", "and", "then"):
-			n++
-		case w.is("it") && (opening || n > 0) && len(rest) > 1 && rest[0].is("of", "to", "for"): // the answer to
-			n += 2
-		case w.is("it") && opening && len(rest) > 0 && (rest[0].kind >= wordNumber || rest[0].is("then", "courtesy", ",")): // solve this:
-			n++
-		default:
-			return n
-		}
-	}
-	return n
-}
-
-// openClause supplies "it" if the first word of a clause is an operator.
-func (r *reader) openClause(out, frame []word, first word) []word {
-	operator := first.is("plus", "times", "divided", "over", "floordivided", "mod", "power", "squared", "cubed", "increased", "decreased")
-	if !operator && !first.is("minus", "negative") {
-		return out
-	}
-	// In "what is the value minus 3", a framing word is in the place of an operand.
-	if n := len(frame); n > 0 && !first.is("negative") {
-		text := strings.ToLower(r.text(frame[n-1].span))
-		if frame[n-1].is("courtesy") && text != "please" && text != "ok" || operator && text == "what" {
-			r.unknown(frame[n-1])
-		}
-	}
-	if operator {
-		return append(out, keyword("it", first.span))
-	}
-	return out
+	return guess.best
 }

@@ -68,6 +68,8 @@ func (p *parser) unexpected() {
 	switch k := p.token.Type; {
 	case k == tokenIllegal:
 		p.illegal()
+	case k == tokenOver, k == tokenChoose:
+		p.fail(ast.CodeSyntax, span, text+" needs braces around both its operands", "write {a "+text+" b}")
 	case closes(k):
 		p.fail(ast.CodeSyntax, span, "this "+text+" closes nothing", "remove it, or add its opening bracket")
 	case k == tokenEquals:

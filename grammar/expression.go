@@ -76,8 +76,8 @@ func (p *parser) productOperator(last operand) (op ast.Op, implied, ok bool) {
 			return ast.Multiply, true, true
 		}
 	case tokenNumber, tokenTypedNumber:
-		// (2+3)4 is a product, but 2 3 is a mistake.
-		return ast.Multiply, true, p.touches() && strings.ContainsAny(p.source[p.previous.End-1:p.previous.End], ")]}")
+		// (2+3)4 and 3!2! are products, but 2 3 is a mistake.
+		return ast.Multiply, true, p.touches() && strings.ContainsAny(p.source[p.previous.End-1:p.previous.End], ")]}!")
 	case tokenCurrency, tokenVulgar:
 		return 0, false, false
 	default:
@@ -153,13 +153,16 @@ func (p *parser) prefixed() operand {
 	if k == tokenMinus {
 		return p.negate(span, x)
 	}
+	if k == tokenCurrency {
+		x = p.priced(span, x)
+	}
 	x.span = span.Join(x.span)
 	return x
 }
 
 func (p *parser) negate(sign ast.Span, x operand) operand {
 	negated := p.apply(ast.Neg, sign, x)
-	negated.form = x.form &^ formOne
+	negated.form = x.form &^ (formOne | formAmount)
 	return negated
 }
 
@@ -187,6 +190,7 @@ func (p *parser) postfix() operand {
 			x = p.binary(ast.Pow, x, p.superscript())
 		case tokenCurrency:
 			x.span = x.span.Join(p.trailingCurrency(x))
+			x.form |= p.amountForm(x)
 		default:
 			return x
 		}
@@ -256,16 +260,24 @@ func (p *parser) bracketed() operand {
 	p.descend()
 	p.inBars = k == tokenBar
 	x := p.expression()
-	p.inBars = outer
-	p.depth--
-	if k == tokenOpenMath && p.at(tokenEquals) && p.asksForAnswer(1) {
+	switch {
+	case k == tokenOpenParen:
+	case k == tokenOpenBrace && (p.at(tokenOver) || p.at(tokenChoose)):
+		x = p.latexInfix(x)
+	case k == tokenOpenMath && p.at(tokenEquals) && p.asksForAnswer(1):
 		p.take()
 		p.accept(tokenQuestion)
-	} else if k == tokenOpenMath {
+	case k == tokenOpenMath:
 		p.accept(tokenDot)
 	}
+	p.inBars = outer
+	p.depth--
 	span := open.Join(p.close(k, open))
 	switch k {
+	case tokenOpenParen:
+		if x.is(formAmount) {
+			p.checkAccounting(span)
+		}
 	case tokenBar, tokenOpenAbs:
 		return p.apply(ast.Abs, span, x)
 	case tokenOpenFloor:

@@ -69,14 +69,29 @@ func (p *parser) latexRadicand(command ast.Span) operand {
 	return p.latexArgument(command)
 }
 
-// latexBinomial reads \binom{n}{k} as n! / (k! (n-k)!). Each argument appears
-// twice in that, so they must be literals for the program to stay a tree.
+// latexInfix reads the rest of {n \over k} or {n \choose k}.
+func (p *parser) latexInfix(n operand) operand {
+	isFraction := p.at(tokenOver)
+	p.take()
+	k := p.expression()
+	if isFraction {
+		return p.multiplyOrDivide(ast.Divide, n, k)
+	}
+	return p.binomial(n, k, n.span.Join(k.span))
+}
+
+// latexBinomial = "\binom" argument argument
 func (p *parser) latexBinomial() operand {
 	command := p.take()
 	n, k := p.latexPair(command)
-	span := command.Join(k.span)
+	return p.binomial(n, k, command.Join(k.span))
+}
+
+// binomial builds n! / (k! (n-k)!). Each argument appears twice in that, so
+// they must be literals for the program to stay a tree.
+func (p *parser) binomial(n, k operand, span ast.Span) operand {
 	if p.program.Nodes[n.id].Op != ast.Number || p.program.Nodes[k.id].Op != ast.Number {
-		p.fail(ast.CodeSyntax, span, p.quote(command)+" takes two plain numbers", "write n! / (k! * (n - k)!)")
+		p.fail(ast.CodeSyntax, span, "a binomial coefficient takes two plain numbers", "write n! / (k! * (n - k)!)")
 	}
 	rest := p.binary(ast.Subtract, p.literal(p.program.Number(n.id), n.span), p.literal(p.program.Number(k.id), k.span))
 	orderings := p.binary(ast.Multiply, p.apply(ast.Factorial, span, k), p.apply(ast.Factorial, span, rest))

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -12,14 +13,18 @@ import (
 // number reads a literal. A scale or a percent sign is part of it, so that a
 // plan has the one number 0.12 for 12%.
 //
-//	literal = number (vulgar | {scale} ["%"])
+//	literal = number (vulgar | digits "/" digits | {scale} ["%"])
 func (p *parser) number() operand {
-	text := p.token.Value
+	text, f := p.token.Value, form(0)
 	if p.at(tokenTypedNumber) {
+		if strings.Contains(text, ",") && !p.window.scanner.latex {
+			f = formAmount
+		}
 		text = plainDigits(text)
 	}
 	span := p.take()
-	value, f := p.parseNumber(text, span), formOf(text)
+	value := p.parseNumber(text, span)
+	f |= formOf(text)
 
 	for last := int64(0); p.at(tokenName); {
 		if text == "0" && p.touches() && isCross(p.token.Value[:1]) && !p.isBound(p.token.Value) {
@@ -29,10 +34,12 @@ func (p *parser) number() operand {
 		if scale <= last || p.isBound(spelling(p.token.Value)) {
 			break
 		}
+		p.checkFractionOf(span)
 		span = span.Join(p.take())
-		value, f, last = p.scaled(value, number.Int(scale), span), 0, scale
+		value, f, last = p.scaled(value, number.Int(scale), span), f&formAmount, scale
 	}
 	if p.at(tokenPercent) && !p.isRemainder(span) {
+		p.checkFractionOf(span)
 		return p.percentage(value, span.Join(p.take()))
 	}
 
@@ -41,7 +48,40 @@ func (p *parser) number() operand {
 	if p.at(tokenVulgar) && x.is(formDigits) {
 		return p.binary(ast.Add, x, p.vulgarFraction()) // 2½
 	}
+	if p.at(tokenNumber) && x.is(formDigits) && p.atProperFraction() && !p.isAttached(span) { // 2 1/2
+		numerator := p.digits()
+		p.take()
+		return p.binary(ast.Add, x, p.binary(ast.Divide, numerator, p.digits()))
+	}
 	return x
+}
+
+// isAttached reports whether the number at span is a denominator, an exponent or a base.
+func (p *parser) isAttached(span ast.Span) bool {
+	return span.Start > 0 && strings.IndexByte("/^_", p.source[span.Start-1]) >= 0
+}
+
+func (p *parser) digits() operand {
+	text := p.token.Value
+	span := p.take()
+	return p.literal(p.parseNumber(text, span), span)
+}
+
+// atProperFraction reports whether the rest of a mixed number comes next: one
+// space, then a fraction below 1 that nothing after it could claim a part of.
+func (p *parser) atProperFraction() bool {
+	top, bottom, next := p.token, p.window.peek(2), p.window.peek(3)
+	if p.peek(1) != tokenSlash || bottom.Type != tokenNumber || bottom.Pos.Offset != top.Pos.Offset+len(top.Value)+1 ||
+		p.source[p.previous.End:top.Pos.Offset] != " " {
+		return false
+	}
+	if next.Type == tokenCaret || next.Type == tokenSuperscript || next.Type == tokenBang ||
+		next.Pos.Offset == int(spanOf(bottom).End) && (next.Type == tokenSlash || p.startsOperand(3)) {
+		return false
+	}
+	numerator, _ := strconv.Atoi(top.Value)
+	denominator, _ := strconv.Atoi(bottom.Value)
+	return top.Value[0] != '0' && 0 < numerator && numerator < denominator && numerator < 100
 }
 
 func formOf(text string) form {
@@ -103,33 +143,4 @@ func (p *parser) vulgarFraction() operand {
 	numerator, denominator, _ := vulgar(glyph)
 	span := p.take()
 	return p.binary(ast.Divide, p.whole(numerator, span), p.whole(denominator, span))
-}
-
-// noteCurrency refuses a second currency, for which there is no rate.
-func (p *parser) noteCurrency(sign string, span ast.Span) {
-	sign = strings.TrimPrefix(sign, `\`)
-	if p.currency != "" && p.currency != sign {
-		p.fail(ast.CodeAmbiguous, span, fmt.Sprintf("the amounts are in both %s and %s", p.currency, sign),
-			"convert them to one currency, or leave the signs out")
-	}
-	p.currency = sign
-}
-
-// trailingCurrency consumes the sign in 5€, or the $ that closes LaTeX's $…$.
-func (p *parser) trailingCurrency(x operand) ast.Span {
-	span := spanOf(p.token)
-	p.noteCurrency(p.token.Value, span)
-	if isNumber(p.peek(1)) {
-		p.unexpected()
-	}
-	// In $2+3$ * 4 the signs are brackets to LaTeX, and nothing to an accountant.
-	spansOthers := 0 < p.dollar.End && p.dollar.End < x.span.Start &&
-		strings.Trim(p.source[p.dollar.End:x.span.Start], " ") != ""
-	if next := p.peek(1); p.token.Value == "$" && spansOthers && !endsStatement(next) &&
-		next != tokenCurrency && next != tokenDot && next != tokenQuestion && next != tokenEquals {
-		p.fail(ast.CodeAmbiguous, p.dollar.Join(span), "these $ signs could be currency or enclose a formula",
-			"use ( ) to group, or leave the signs out")
-	}
-	p.dollar = ast.Span{}
-	return p.take()
 }

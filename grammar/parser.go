@@ -181,6 +181,7 @@ const (
 	formImplied                   // 3(1+1)
 	formExponent                  // ends in an exponent with no brackets: 2^3
 	formRadicand                  // ends in a root with no brackets: √2
+	formAmount                    // a lone number with a currency sign or thousands commas
 	formArgument                  // ends in a call with no brackets: sin 2
 
 	formMeaning = formPercent | formRate | formOne           // what brackets and names preserve

@@ -32,19 +32,26 @@ func (p *parser) isRemainder(left ast.Span) bool {
 
 // percentage adds the literal for value percent.
 func (p *parser) percentage(value number.Value, span ast.Span) operand {
+	x := p.literal(p.hundredth(value, span), span)
+	x.form = formPercent | formRate
+	return x
+}
+
+func (p *parser) hundredth(value number.Value, span ast.Span) number.Value {
 	value, err := value.Div(number.Int(100))
 	if err != nil {
 		p.outOfRange(err, span)
 	}
-	x := p.literal(value, span)
-	x.form = formPercent | formRate
-	return x
+	return value
 }
 
 // percentOf reads x as a number of percent.
 func (p *parser) percentOf(x operand, sign ast.Span) operand {
 	if x.is(formPercent) {
 		p.fail(ast.CodeSyntax, sign, "this is already a percentage", "write mod(a, b) for a remainder")
+	}
+	if p.isBracketedLiteral(x) {
+		p.accountingNegative(x.span.Join(sign))
 	}
 	x = p.binary(ast.Divide, x, p.whole(100, sign))
 	x.form = formPercent | formRate

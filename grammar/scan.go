@@ -159,7 +159,24 @@ func (s *scanner) name(start int) kind {
 		}
 		s.pos++
 	}
+	if s.pos < len(s.text) && s.text[s.pos] == '.' && s.isLibrary(start) {
+		s.pos++
+		return skipped
+	}
 	return tokenName
+}
+
+// isLibrary reports whether the name from start, which a full stop follows, is
+// the Math of Math.sqrt or math.pi. Each language's round has its own rule for halves.
+func (s *scanner) isLibrary(start int) bool {
+	if name := s.text[start:s.pos]; name != "Math" && name != "math" {
+		return false
+	}
+	rest := scanner{text: s.text, pos: s.pos + 1}
+	rest.skipWhile(continuesName)
+	member := s.text[s.pos+1 : rest.pos]
+	_, isFunction := lookupFunction(member)
+	return isFunction && member != "round" && rest.accept("(") || strings.EqualFold(member, "pi")
 }
 
 // bracket keeps track of which brackets are open.

@@ -20,7 +20,7 @@ func (s *scanner) command() kind {
 		return skipped // its braces remain, as brackets
 	case "operatorname", "mathrm", "text", "textrm", "mathit", "mathbf", "textbf":
 		return s.styled()
-	case "cdot", "times", "ast":
+	case "cdot", "times", "ast", "*": // Markdown escapes a star
 		return tokenTimes
 	case "div":
 		return tokenObelus
@@ -30,6 +30,14 @@ func (s *scanner) command() kind {
 		return tokenFrac
 	case "binom", "dbinom", "tbinom":
 		return tokenBinom
+	case "over":
+		return tokenOver
+	case "choose":
+		return tokenChoose
+	case "begin":
+		return s.environment(tokenOpenMath)
+	case "end":
+		return s.environment(tokenCloseMath)
 	case "sqrt":
 		return tokenSqrt
 	case "pi":
@@ -48,6 +56,17 @@ func (s *scanner) command() kind {
 	}
 	if _, ok := lookupFunction(name); ok {
 		return tokenName
+	}
+	return tokenIllegal
+}
+
+// environment reads the name after \begin or \end as a bracket of kind k, if
+// the environment only displays a formula.
+func (s *scanner) environment(k kind) kind {
+	for _, name := range [...]string{"equation", "align", "aligned", "gather", "displaymath", "math"} {
+		if s.accept("{"+name+"}") || s.accept("{"+name+"*}") {
+			return k
+		}
 	}
 	return tokenIllegal
 }

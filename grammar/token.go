@@ -40,6 +40,8 @@ const (
 	tokenSqrt    // \sqrt
 	tokenFrac
 	tokenBinom
+	tokenOver   // {1 \over 2}
+	tokenChoose // {5 \choose 2}
 	tokenUnderscore
 	tokenBar
 
@@ -64,7 +66,7 @@ const (
 	tokenCloseCeil
 	tokenOpenAbs
 	tokenCloseAbs
-	tokenOpenMath // \( or \[
+	tokenOpenMath // \(, \[ or \begin{equation}
 	tokenCloseMath
 )
 

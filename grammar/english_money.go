@@ -1,0 +1,81 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/calcc-dev/calcc/ast/number"
+)
+
+// unit is the kind of money that a number counts.
+type unit uint8
+
+const (
+	noUnit    unit = iota
+	majorUnit      // dollars
+	centUnit
+)
+
+// currencyWord applies the "dollars" of "20 dollars" to the last of the words before it.
+func (r *reader) currencyWord(w word, before []word) {
+	if len(before) == 0 || !before[len(before)-1].isAmount() {
+		r.unknown(w)
+	}
+	amount := &before[len(before)-1]
+	sign := strings.TrimSuffix(strings.ToLower(spelling(r.text(w.span))), "s")
+	isPlain := amount.kind == wordNumber && amount.fraction == nil
+	switch sign {
+	case "grand":
+		if !isPlain || amount.span.End == w.span.Start {
+			r.unknown(w)
+		}
+		amount.span = amount.span.Join(w.span)
+		amount.value, amount.digits = r.scaled(amount.value, number.Int(1000), amount.span), ""
+		return
+	case "cent":
+		if isPlain && amount.unit == noUnit {
+			amount.unit, amount.span = centUnit, amount.span.Join(w.span)
+			return
+		}
+	case "dollar", "buck", "usd":
+		sign = "$"
+	case "euro":
+		sign = "€"
+	case "pound", "quid":
+		sign = "£"
+	}
+	amount.unit = majorUnit
+	r.noteCurrency(sign, w.span)
+}
+
+// countCents makes cents hundredths where dollars or euros stand beside them, and
+// "3 dollars and 50 cents" one number. By themselves, cents are the unit.
+func (r *reader) countCents(words []word) []word {
+	for i := len(words) - 1; i >= 0; i-- {
+		cents := &words[i]
+		if cents.unit != centUnit {
+			continue
+		}
+		if r.currency != "$" && r.currency != "€" {
+			r.noteCurrency("cents", cents.span)
+			continue
+		}
+		cents.value = r.hundredth(cents.value, cents.span)
+		start := i - 1
+		if start > 0 && words[start].is("and") {
+			start--
+		}
+		if start < 0 || words[start].unit != majorUnit || words[start].kind != wordNumber || words[start].fraction != nil {
+			continue
+		}
+		whole := &words[start]
+		whole.span, whole.withAnd = whole.span.Join(cents.span), true
+		sum, err := whole.value.Add(cents.value)
+		if err != nil {
+			r.outOfRange(err, whole.span)
+		}
+		whole.value = sum
+		words, i = slices.Delete(words, start+1, i+1), start
+	}
+	return words
+}
