@@ -81,6 +81,9 @@ func (r *reader) binaryCommand(c *command, span ast.Span) (operand, bool) {
 // the other operand, as in "subtract 2".
 func (r *reader) bareCommand(c *command, span ast.Span) (operand, bool) {
 	e := c.Object
+	if c.Verb == "take" || c.Verb == "subtract" {
+		r.checkOutOf(e.First, span)
+	}
 	switch {
 	case c.Verb == "take",
 		c.Verb == "raise" && e.isTight() && e.First.First.Part.Exponent != nil,

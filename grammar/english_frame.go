@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -21,9 +20,7 @@ func (r *reader) frame(words []word) []word {
 			continue
 		}
 		words = words[len(run):]
-		has := func(keywords ...string) bool {
-			return slices.ContainsFunc(run, func(w word) bool { return w.is(keywords...) })
-		}
+		has := func(keywords ...string) bool { return hasAny(run, keywords...) }
 		r.framed = r.framed || has("ask", "courtesy", "is")
 		r.asked = r.asked || has("ask")
 

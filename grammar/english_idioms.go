@@ -22,21 +22,30 @@ var idioms = [...]struct{ said, meant string }{
 	{"howmuchless is A than B", "B minus A"},
 	{"A is howmuchless than B", "B minus A"},
 	{"A into B howmany", "howmany A into B"},
+	{"howmany is A in B", "howmany A into B"},
+	{"add to A toreach B", "B minus A"},
+	{"plus A toreach B", "B minus A"}, // what must be added to 35 to make 100
+	{"A time B", "A times B"},
 
 	{"divide A B ways", "A divided ( B )"},
 	{"divide|cut A by|into B ways", "A divided ( B )"},
 	{"A divide|divided B ways", "A divided ( B )"},
-	{"A divide|divided into B ways", "A divided ( B )"},
+	{"A divide into B ways", "A divided ( B )"},
+	{"A into B ways", "A divided ( B )"},
 	{"cut A inhalf", "halve A"},
 
 	{"A is P ofwhat", "A divided P"},
 	{"P ofwhat is A", "A divided P"},
+	{"percentageof A over B", "( A over ( B ) ) aspercent"},
 	{"percentrise from A to B", "( B divided ( A ) minus 1 ) aspercent"},
 	{"percentfall from A to B", "( 1 minus B divided ( A ) ) aspercent"},
 
 	{"A by|plus P surcharge", "A increased P"}, // but "after 20% tax" is less, for a wage
 	{"A by|plus|after P increase|raise", "A increased P"},
-	{"add P surcharge to A", "A increased P"},
+	{"sum A by|plus P surcharge", "A increased P"},
+	{"add|apply P surcharge to A", "A increased P"},
+	{"apply P decrease to A", "A decreased P"},
+	{"A P off", "A decreased P"},
 	{"A by|minus|after|at P decrease|off", "A decreased P"},
 	{"cut A by P", "A decreased P"},
 	{"of A at P", "P of A"}, // the tip on $45 at 20%
@@ -59,11 +68,17 @@ func (r *reader) restate(words []word) []word {
 		}
 	}
 	for i, w := range words {
-		if w.is("altogether") || w.is("summed") && words[start].is("add", "sum") {
-			words[i].text = "courtesy" // the rest of the sentence has said so already
+		if w.is("altogether") || w.is("summed") && words[start].is("add", "sum") ||
+			w.is("remainder") && onlySubtracts(words[i:]) { // what is left when you take 5 from 12
+			words[i].text = "courtesy" // the rest of the sentence says as much
 		}
 	}
 	return words
+}
+
+func onlySubtracts(words []word) bool {
+	return hasAny(words, "subtract", "subtracted", "take") && !hasAny(words, "divide", "divided", "over", "by", "into") &&
+		!slices.ContainsFunc(words, func(w word) bool { return w.kind == wordFormula })
 }
 
 func endsClause(rest []word) bool {

@@ -47,6 +47,10 @@ func ordinalOf(text string) int64 {
 	return valueIn(ordinals[:], text)
 }
 
+func isOrdinalEnding(text string) bool {
+	return text == "st" || text == "nd" || text == "rd" || text == "th"
+}
+
 // denominatorOf reads a word such as "third" or "quarters", or gives 0.
 func denominatorOf(text string) (denominator int64, plural bool) {
 	singular, plural := strings.CutSuffix(text, "s")
@@ -100,7 +104,7 @@ func (n *numerals) ordinal() (word, int) {
 	tens, units := cardinalOf(n.at(0)), ordinalOf(n.at(1))
 	switch first := n.words[0]; {
 	case first.kind == wordNumber && formOf(first.digits) != 0 &&
-		slices.Contains([]string{"st", "nd", "rd", "th"}, n.at(1)) && first.span.End == n.words[1].span.Start:
+		isOrdinalEnding(n.at(1)) && first.span.End == n.words[1].span.Start:
 		w.value, n.pos = first.value, 2
 	case tens >= 20 && 0 < units && units < 10:
 		w.value, n.pos = number.Int(tens+units), 2
@@ -114,13 +118,16 @@ func (n *numerals) ordinal() (word, int) {
 
 // number reads a number, and returns how many words it took.
 //
-//	number = fraction ["a" scale] | decimal ["and" fraction] {scale}
+//	number = fraction [["a"] scale] | decimal ["and" fraction] {scale}
 func (n *numerals) number() (word, int) {
 	w := word{kind: wordNumber}
 	if w.fraction = n.fraction(); w.fraction != nil {
 		if n.atArticle() && scaleOf(n.at(1)) != 0 {
 			w.fraction.scale = scaleOf(n.at(1))
 			n.pos += 2
+		} else if scaleOf(n.at(0)) != 0 { // a quarter million
+			w.fraction.scale = scaleOf(n.at(0))
+			n.pos++
 		} else if n.atArticle() && n.at(1) == "percent" {
 			n.pos++
 		}

@@ -158,3 +158,15 @@ func (r *reader) checkRunOn(before operand, c *clause, imperative bool) {
 			`" to apply it to everything, or use symbols and brackets, as in 2 + (3 * 4)`)
 	}
 }
+
+// checkOutOf refuses "take 18 out of 50", where p is the object of the verb.
+func (r *reader) checkOutOf(p *product, span ast.Span) {
+	if len(p.Factors) == 0 {
+		return
+	}
+	whole := p.Factors[0].Share.Tokens
+	if operator := r.words[whole[0].Pos.Offset-1]; operator.is("over") && !strings.EqualFold(r.text(operator.span), "over") {
+		a, b := r.quote(r.spanOfWords(p.First.Tokens)), r.quote(r.spanOfWords(whole))
+		r.ambiguous(span, `"take `+a+" from "+b+`"`, `"take `+a+" over "+b+`"`)
+	}
+}

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -45,6 +46,10 @@ func (w word) is(keywords ...string) bool {
 	return false
 }
 
+func hasAny(words []word, keywords ...string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return w.is(keywords...) })
+}
+
 func isApostrophe(text string) bool { return text == "'" || text == "’" }
 
 // split divides the tokens into plain words, formulas, and the symbols between them.
@@ -54,6 +59,9 @@ func (r *reader) split() []word {
 	for i := 0; r.tokens[i].Type != tokenEOF; {
 		if end := r.formulaEnd(i, groups); end > i {
 			words, i = r.appendFormula(words, i, end), end
+			if words[len(words)-1].ratio && r.joined(i) && isOrdinalEnding(strings.TrimSuffix(r.tokens[i].Value, "s")) {
+				i++ // 2/3rds
+			}
 		} else if r.tokens[i].Type == tokenName {
 			words, i = r.appendWord(words, i)
 		} else {

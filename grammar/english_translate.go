@@ -3,9 +3,11 @@ package grammar
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
 )
 
 // translate replaces each numeral by its number and each phrase by its keyword.
@@ -43,6 +45,9 @@ func (r *reader) translate(words []word) []word {
 			out = append(out, keyword("of", last.span)) // half 18
 		case w.is("ask", "courtesy", "is") && last.kind >= wordNumber && last.span.End == w.span.Start && r.isSpelled(w):
 			r.unknown(w) // a unit, as in 5us
+		case w.ratio && last.is("and") && r.joinMixedNumber(out, w, words):
+			out = out[:len(out)-1]
+			continue
 		case w.digits != "" && last.digits != "" && last.unit == noUnit:
 			r.checkBareList(out, w)
 			out = append(out, keyword(",", w.span))
@@ -67,6 +72,25 @@ func (r *reader) checkBareList(before []word, w word) {
 	}
 }
 
+// joinMixedNumber adds ratio to the whole number before its "and", as in "2 and
+// 1/2 times 4", unless the "and" could join two operands or two steps.
+func (r *reader) joinMixedNumber(before []word, ratio word, after []word) bool {
+	if len(before) < 2 || len(after) > 0 && (after[0].text == "of" || after[0].text == "off") ||
+		slices.ContainsFunc(before, word.opensList) || hasAny(before, "distance", "difference", "quotient", "subtract", "divide") {
+		return false
+	}
+	whole := &before[len(before)-2]
+	top, bottom, _ := strings.Cut(r.text(ratio.span), "/")
+	numerator, _ := strconv.ParseInt(top, 10, 32)
+	denominator, _ := strconv.ParseInt(bottom, 10, 16)
+	if whole.digits == "" || formOf(whole.digits) == 0 || numerator == 0 || numerator >= denominator || len(bottom) > 3 {
+		return false
+	}
+	whole.fraction = &fraction{numerator: number.Int(numerator), denominator: denominator, mixed: true}
+	whole.span, whole.digits = whole.span.Join(ratio.span), ""
+	return true
+}
+
 func (w word) opensList() bool {
 	return w.is("add", "multiply", "sum", "product", "mean", "min", "max", "gcd", "lcm")
 }
@@ -80,9 +104,7 @@ func (r *reader) isSilent(w word, before, after []word) bool {
 	if len(after) > 0 {
 		next = after[0]
 	}
-	recently := func(text string, within int) bool {
-		return slices.ContainsFunc(before[max(0, len(before)-within):], func(w word) bool { return w.is(text) })
-	}
+	recently := func(text string, within int) bool { return hasAny(before[max(0, len(before)-within):], text) }
 	switch {
 	case w.is("currency"):
 		r.currencyWord(w, before)
