@@ -141,7 +141,7 @@ func (r *reader) read() operand {
 
 	keywords := make(tokenList, len(r.words))
 	for i, w := range r.words {
-		keywords[i] = lexer.Token{Type: w.kind, Value: w.text, Pos: lexer.Position{Offset: i}}
+		keywords[i] = lexer.Token{Type: w.class(), Value: w.text, Pos: lexer.Position{Offset: i}}
 	}
 	tree, err := englishGrammar().ParseFromLexer(keywords.upgrade())
 	if err != nil {

@@ -141,7 +141,8 @@ func (r *reader) isFunctionName(i int) bool {
 func (r *reader) continuesFormula(start, i int) bool {
 	switch token := r.tokens[i]; token.Type {
 	case tokenNumber, tokenTypedNumber: // "3 5 7" may be a list
-		return i != start+1 || !isNumber(r.kindAt(start)) || r.joined(i) || r.kindAt(i+1) == tokenSlash
+		afterAmount := isNumber(r.kindAt(i-1)) && (i == start+1 || i == start+2 && r.kindAt(start) == tokenCurrency)
+		return !afterAmount || r.joined(i) || r.kindAt(i+1) == tokenSlash
 	case tokenVulgar, tokenPi, tokenCurrency, tokenRadical, tokenSqrt, tokenFrac, tokenBinom:
 		return true
 	case tokenCaret, tokenBang, tokenPercent, tokenDegree, tokenSuperscript, tokenUnderscore:

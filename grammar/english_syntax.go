@@ -45,13 +45,13 @@ type clause struct {
 // command is "add 2 and 3", "subtract 4 from it", "multiply by 6", "halve that"
 // or "round to 2 places".
 type command struct {
-	ListVerb string      `parser:"( @('add' | 'multiply')"`
-	List     *list       `parser:"  (@@ 'together'?)?"`
-	Verb     string      `parser:"| @('take' | 'subtract' | 'divide' | 'increase' | 'decrease' | 'raise' | 'round' | 'negate' | 'double' | 'triple' | 'quadruple' | 'halve' | 'square' | 'cube')"`
-	Object   *expression `parser:"  @@? )"`
+	ListVerb string      `parser:"( @ListVerb"`
+	List     *list       `parser:"  ((?! Preposition) @@ 'together'?)?"`
+	Verb     string      `parser:"| @Verb"`
+	Object   *expression `parser:"  ((?! Preposition) @@)? )"`
 
 	Rounding    *rounding   `parser:"( @@"`
-	Preposition string      `parser:"| @('to' | 'from' | 'by' | 'off' | 'power' | 'inhalf')"`
+	Preposition string      `parser:"| @(Preposition | 'off')"`
 	Itself      bool        `parser:"  ( @'itself'"`
 	Target      *expression `parser:"  | @@ )? )?"`
 }
@@ -78,8 +78,8 @@ type whatShare struct {
 
 // list is "3, 4 and 5". An item that starts with "it" starts a new clause instead.
 type list struct {
-	Items []*expression `parser:"@@ (',' (?! 'it') @@)*"`
-	Last  []*expression `parser:"('and' (?! 'it') @@)*"`
+	Items []*expression `parser:"@@ (',' (?! 'it' | Verb | ListVerb) @@)*"`
+	Last  []*expression `parser:"('and' (?! 'it' | Verb | ListVerb) @@)*"`
 }
 
 type expression struct {
@@ -88,12 +88,12 @@ type expression struct {
 	Terms  []*term  `parser:"@@*"`
 
 	// "7 less than 20" and "30% off 235" name the base last.
-	Relation string      `parser:"( @('more' | 'less' | 'subtracted' | 'off')"`
+	Relation string      `parser:"( @Relation"`
 	Base     *expression `parser:"  @@ )?"`
 }
 
 type term struct {
-	Operator string   `parser:"@('plus' | 'minus' | 'increased' | 'decreased')"`
+	Operator string   `parser:"@Plus"`
 	Product  *product `parser:"@@"`
 }
 
@@ -103,7 +103,7 @@ type product struct {
 }
 
 type factor struct {
-	Operator string `parser:"@('times' | 'divided' | 'over' | 'floordivided' | 'mod')"`
+	Operator string `parser:"@Times"`
 	Share    *share `parser:"@@"`
 }
 
@@ -115,15 +115,15 @@ type share struct {
 }
 
 type power struct {
-	Signs    []lexer.Token `parser:"@(('minus' | 'negative')+)?"`
+	Signs    []lexer.Token `parser:"@(('minus' | 'negative')*)"`
 	Base     *primary      `parser:"@@"`
-	Postfix  []lexer.Token `parser:"@(('squared' | 'cubed' | 'factorial' | 'percent' | 'degrees' | 'radians')+)?"`
+	Postfix  []lexer.Token `parser:"@(Postfix*)"`
 	Exponent *power        `parser:"('power' @@)?"`
 }
 
 type primary struct {
 	Tokens    []lexer.Token
-	Nth       *nth        `parser:"  (?= Ordinal) @@"`
+	Nth       *nth        `parser:"  @@"`
 	Quantity  *quantity   `parser:"| @@"`
 	It        bool        `parser:"| @'it'"`
 	Group     *expression `parser:"| '(' @@ ')' | '[' @@ ']'"`
@@ -164,7 +164,7 @@ type logarithm struct {
 }
 
 type aggregate struct {
-	Name  string `parser:"@('sum' | 'product' | 'mean' | 'min' | 'max' | 'gcd' | 'lcm' | 'distance' | 'difference' | 'quotient' | 'binomial')"`
+	Name  string `parser:"@Aggregate"`
 	Items *list  `parser:"@@"`
 }
 
@@ -174,14 +174,49 @@ type remainder struct {
 	Divisor  *expression `parser:"('divided' | 'over' | 'by') @@"`
 }
 
+// classes names the keywords that play one part in the grammar. Participle
+// allocates for each alternative that it tries, and a class is only one.
+var classes = [...]struct {
+	name     string
+	keywords []string
+}{
+	{"Plus", []string{"plus", "minus", "increased", "decreased"}},
+	{"Times", []string{"times", "divided", "over", "floordivided", "mod"}},
+	{"Postfix", []string{"squared", "cubed", "factorial", "percent", "degrees", "radians"}},
+	{"Relation", []string{"more", "less", "subtracted", "off"}},
+	{"Preposition", []string{"to", "from", "by", "power", "inhalf"}},
+	{"ListVerb", []string{"add", "multiply"}},
+	{"Verb", []string{
+		"take", "subtract", "divide", "increase", "decrease", "raise", "round", "negate",
+		"double", "triple", "quadruple", "halve", "square", "cube",
+	}},
+	{"Aggregate", []string{"sum", "product", "mean", "min", "max", "gcd", "lcm", "distance", "difference", "quotient", "binomial"}},
+}
+
+const firstClass = wordFormula + 1
+
+// class is the type of w's token.
+func (w word) class() kind {
+	for i, class := range &classes {
+		if w.is(class.keywords...) {
+			return firstClass + kind(i)
+		}
+	}
+	return w.kind
+}
+
 // wordKinds tells participle the names of the kinds of word. The words
 // themselves come ready made, through ParseFromLexer.
 type wordKinds struct{}
 
 func (wordKinds) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
+	symbols := map[string]lexer.TokenType{
 		"EOF": lexer.EOF, "Function": wordFunction, "Number": wordNumber, "Ordinal": wordOrdinal, "Formula": wordFormula,
 	}
+	for i, class := range &classes {
+		symbols[class.name] = firstClass + kind(i)
+	}
+	return symbols
 }
 
 func (wordKinds) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
