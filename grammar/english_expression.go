@@ -208,12 +208,7 @@ func (r *reader) primary(p *primary) operand {
 	case p.Remainder != nil:
 		return r.spanning(r.binary(ast.Mod, r.share(p.Remainder.Dividend), r.closed(p.Remainder.Divisor, span)), span)
 	case p.Multiple != nil:
-		times := int64(2)
-		if p.Multiple.Times == "thrice" {
-			times = 3
-		}
-		x = r.share(p.Multiple.Operand)
-		return operand{id: r.binary(ast.Multiply, r.whole(times, r.wordAt(p.Tokens[0]).span), x).id, span: span.Join(x.span), form: x.form & formArgument}
+		return r.multiple(p.Multiple, r.wordAt(p.Tokens[0]).span, span)
 	case p.Function != nil && p.Function.Operand == nil:
 		if next := p.Tokens[0].Pos.Offset + 1; next < len(r.words) && !r.words[next].is(",", "and", "then") {
 			r.notMath(span, "expected a number after "+r.cite(span))

@@ -27,7 +27,7 @@ func (r *reader) frame(words []word) []word {
 		switch {
 		case len(words) == 0 && (len(out) == 0 || !run[len(run)-1].is("and")):
 			return out
-		case len(words) == 1 && words[0].is("it") && has("ask") && len(out) > 0: // what is the answer
+		case len(out) > 0 && len(words) > 0 && words[0].is("it") && has("ask") && frameLength(words[1:], false) == len(words)-1: // what does that make
 			return out
 		case len(out) == 0 && has("is") && !has("ask"):
 			r.notMath(run[0].span.Join(words[len(words)-1].span), "calcc computes values, and does not answer yes or no")

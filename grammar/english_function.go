@@ -40,3 +40,18 @@ func (r *reader) logarithm(l *logarithm, span ast.Span) operand {
 	}
 	return r.spanning(r.binary(ast.Log, x, r.quantity(base)), span)
 }
+
+// multiple builds "twice 8", whose first word is at times.
+func (r *reader) multiple(m *multiple, times, span ast.Span) operand {
+	x := r.share(m.Operand)
+	var product operand
+	switch m.Times {
+	case "twice":
+		product = r.binary(ast.Multiply, r.whole(2, times), x)
+	case "thrice":
+		product = r.binary(ast.Multiply, r.whole(3, times), x)
+	default:
+		product = r.binary(ast.Multiply, r.reciprocal(r.whole(2, times)), x)
+	}
+	return operand{id: product.id, span: span.Join(x.span), form: x.form & formArgument}
+}

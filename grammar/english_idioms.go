@@ -19,6 +19,8 @@ var idioms = [...]struct{ said, meant string }{
 
 	{"howmuchmore is A than B", "A minus B"},
 	{"A is howmuchmore than B", "A minus B"},
+	{"byhowmuch is A more B", "A minus B"},
+	{"byhowmuch is A less B", "B minus A"},
 	{"howmuchless is A than B", "B minus A"},
 	{"A is howmuchless than B", "B minus A"},
 	{"A into B howmany", "howmany A into B"},

@@ -152,7 +152,7 @@ type function struct {
 }
 
 type multiple struct {
-	Times   string `parser:"@('twice' | 'thrice')"`
+	Times   string `parser:"@('twice' | 'thrice' | 'halfof')"`
 	Operand *share `parser:"'of'? @@"`
 }
 

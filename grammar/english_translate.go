@@ -33,6 +33,8 @@ func (r *reader) translate(words []word) []word {
 			w.text = "power"
 		case w.is("minus") && !r.sawProse && len(out) > 0 && !last.endsOperand() && !last.is("ask") && r.isSpelled(last):
 			r.unknown(last) // square - 3, where square was meant to be a variable
+		case len(words) == 0 && (w.is("add") && last.endsOperand() && strings.EqualFold(r.text(w.span), "total") || w.is("howmany") && last.is("is", "ask")):
+			w.text = "altogether" // what do 3 and 4 total; 3 plus 4 is how many
 		case w.is(":"):
 			w.text = "then"
 		case w.is("dash") && last.endsOperand():
@@ -185,6 +187,8 @@ func (r *reader) translateFirst(words []word) (word, int) {
 	switch {
 	case first.text == "power":
 		return keyword("powerword", first.span), 1
+	case (first.text == "i" || first.text == "im") && startsPredicate(words[1:]): // and not the imaginary unit
+		return keyword("courtesy", first.span), 1
 	case isFunctionKeyword(first.text):
 		return word{kind: wordFunction, text: first.text, span: first.span}, 1
 	case (first.text == "a" || first.text == "an") && r.takesArticle(words[1:]):
@@ -194,6 +198,12 @@ func (r *reader) translateFirst(words []word) (word, int) {
 	}
 	r.unknown(first)
 	return word{}, 0
+}
+
+// startsPredicate reports whether words go on as "really need" does after "I".
+func startsPredicate(words []word) bool {
+	text, _ := phrasebook().match(words)
+	return text == "courtesy"
 }
 
 // takesArticle reports whether words go on as "an 18 percent tip" or "a $50

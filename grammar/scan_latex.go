@@ -1,7 +1,5 @@
 package grammar
 
-import "strings"
-
 // command reads a LaTeX command, after its backslash.
 func (s *scanner) command() kind {
 	start := s.pos
@@ -13,8 +11,11 @@ func (s *scanner) command() kind {
 	name := s.text[start:s.pos]
 	switch name {
 	case ",", ";", ":", "!", ">", " ", "quad", "qquad", "enspace", "thinspace", "medspace", "thickspace", "space",
-		"displaystyle", "textstyle", "left", "right",
+		"displaystyle", "textstyle",
 		"big", "bigl", "bigr", "Big", "Bigl", "Bigr", "bigg", "biggl", "biggr", "Bigg", "Biggl", "Biggr":
+		return skipped
+	case "left", "right":
+		s.accept(".") // a blank delimiter
 		return skipped
 	case "boxed":
 		return skipped // its braces remain, as brackets
@@ -118,9 +119,10 @@ func (s *scanner) styled() kind {
 		}
 	}
 	s.pos = start
-	if strings.HasPrefix(s.text[start:], "{ }") {
-		s.pos += len("{ }")
+	if s.accept("{.}") {
+		return tokenDot
 	}
+	s.accept("{ }")
 	return skipped
 }
 
