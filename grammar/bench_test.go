@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 )
 
@@ -37,6 +38,23 @@ func chainOfBindings(n int) string {
 	}
 	fmt.Fprintf(&out, "a%d", n)
 	return out.String()
+}
+
+// BenchmarkMisspelling times a refusal with a suggestion, whose search is bounded.
+func BenchmarkMisspelling(b *testing.B) {
+	for _, names := range []int{10, 500, 10_000} {
+		opts := grammar.Options{Vars: map[string]number.Value{}}
+		for i := range names {
+			opts.Vars[fmt.Sprint("name", i)] = number.Int(1)
+		}
+		b.Run(fmt.Sprint(names), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := grammar.Parse("nmae7 + 1", opts); err == nil {
+					b.Fatal("nmae7 has a value")
+				}
+			}
+		})
+	}
 }
 
 func BenchmarkParse(b *testing.B) {

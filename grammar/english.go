@@ -135,7 +135,7 @@ func (r *reader) read() operand {
 	case len(r.words) == 0:
 		r.notMath(whole, "there is no arithmetic here")
 	case r.framed && !r.sawProse && !r.asked, // value - 3
-		r.framed && !r.asked && len(r.words) == 1 && r.words[0].kind == wordNumber: // I need 5
+		r.framed && !r.asked && r.onlyMentions():
 		r.notMath(whole, "this does not ask for a calculation")
 	}
 

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"strconv"
 	"strings"
 )
 
@@ -88,4 +89,26 @@ func (r *reader) openClause(out, frame []word, first word) []word {
 		return append(out, keyword("it", first.span))
 	}
 	return out
+}
+
+// onlyMentions reports whether the words could be an amount that chatter
+// mentions: "I need 5", "just 2-3", "roughly 50/50".
+func (r *reader) onlyMentions() bool {
+	first, last := r.words[0], r.words[len(r.words)-1]
+	text := r.text(first.span.Join(last.span))
+	switch {
+	case len(r.words) == 1 && first.ratio:
+		return isAscending(text, "/")
+	case len(r.words) == 3 && r.words[1].is("minus"):
+		return isAscending(text, "-")
+	}
+	return len(r.words) == 1 && first.kind == wordNumber
+}
+
+// isAscending reports whether text is two whole numbers around a separator, the first no larger.
+func isAscending(text, separator string) bool {
+	left, right, _ := strings.Cut(text, separator)
+	a, errA := strconv.Atoi(left)
+	b, errB := strconv.Atoi(right)
+	return errA == nil && errB == nil && a <= b
 }

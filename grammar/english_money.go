@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 )
 
@@ -51,13 +52,14 @@ func (r *reader) currencyWord(w word, before []word) {
 // countCents makes cents hundredths where dollars or euros stand beside them, and
 // "3 dollars and 50 cents" one number. By themselves, cents are the unit.
 func (r *reader) countCents(words []word) []word {
+	if first := slices.IndexFunc(words, isCents); first >= 0 && r.currency != "$" && r.currency != "€" {
+		r.noteCurrency("cents", words[first].span)
+		r.checkLoneCents(words, first)
+		return words
+	}
 	for i := len(words) - 1; i >= 0; i-- {
 		cents := &words[i]
-		if cents.unit != centUnit {
-			continue
-		}
-		if r.currency != "$" && r.currency != "€" {
-			r.noteCurrency("cents", cents.span)
+		if !isCents(*cents) {
 			continue
 		}
 		cents.value = r.hundredth(cents.value, cents.span)
@@ -78,4 +80,27 @@ func (r *reader) countCents(words []word) []word {
 		words, i = slices.Delete(words, start+1, i+1), start
 	}
 	return words
+}
+
+func isCents(w word) bool { return w.unit == centUnit }
+
+// checkLoneCents refuses cents, first at words[i], that meet a bare number which
+// may be of dollars: "3.50 plus 25 cents". A mere multiple of them is clear.
+func (r *reader) checkLoneCents(words []word, i int) {
+	var cents, bare int
+	for _, w := range words {
+		if isCents(w) {
+			cents++
+		} else if w.isAmount() || w.is("it") {
+			bare++
+		}
+	}
+	adds := hasAny(words, "plus", "minus", "add", "subtract", "subtracted", "sum", "mean", "min", "max", "distance", "difference",
+		"more", "less", "off", "from", "increase", "increased", "decrease", "decreased", "summed", "altogether", "together", "than",
+		"howmany", "into", "quotient", "whatpercent", "iswhatpercent", "toreach", "percentrise", "percentfall")
+	divides := i > 0 && words[i-1].is("divided", "over", "by", "mod", "divide")
+	if (adds || divides) && (bare > 0 || cents == 1) {
+		r.fail(ast.CodeAmbiguous, words[i].span, "the amounts beside "+r.cite(words[i].span)+" could be of dollars or of cents",
+			`give each its unit, as in "3 dollars plus 25 cents" or "3 cents plus 25 cents"`)
+	}
 }

@@ -122,13 +122,10 @@ func (n *numerals) ordinal() (word, int) {
 func (n *numerals) number() (word, int) {
 	w := word{kind: wordNumber}
 	if w.fraction = n.fraction(); w.fraction != nil {
-		if n.atArticle() && scaleOf(n.at(1)) != 0 {
-			w.fraction.scale = scaleOf(n.at(1))
-			n.pos += 2
-		} else if scaleOf(n.at(0)) != 0 { // a quarter million
-			w.fraction.scale = scaleOf(n.at(0))
+		if n.atArticle() && (scaleOf(n.at(1)) != 0 || n.at(1) == "percent") { // half a million
 			n.pos++
-		} else if n.atArticle() && n.at(1) == "percent" {
+		}
+		if w.fraction.scale = scaleOf(n.at(0)); w.fraction.scale != 0 {
 			n.pos++
 		}
 		return n.finish(w)

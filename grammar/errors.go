@@ -121,6 +121,8 @@ func (p *parser) illegal() {
 	case r == '\\':
 		p.fail(ast.CodeSyntax, span, "unknown LaTeX command "+p.quote(span),
 			`calcc reads \frac, \sqrt, \cdot, \times, \div, \pi, brackets, spacing and named functions`)
+	case r == 0:
+		p.fail(ast.CodeSyntax, span, "the text has a NUL byte, as UTF-16 with no byte-order mark does", "save it as UTF-8")
 	case r == ':':
 		p.fail(ast.CodeSyntax, span, "unexpected character ':'", "write / to divide; times of day are not numbers")
 	}

@@ -13,6 +13,12 @@ import (
 	"github.com/calcc-dev/calcc/grammar"
 )
 
+func TestNamesTheCauseOfNULBytes(t *testing.T) {
+	_, refusal := parseAndCheck(t, "2\x00*\x003\x00", grammar.Options{})
+	require.NotNil(t, refusal)
+	assert.Contains(t, refusal.Message, "UTF-16")
+}
+
 func TestSpansAreInTheTextAsTyped(t *testing.T) {
 	for source, want := range map[string][]string{
 		"($1,200 − 2) × 5%":       {"1,200", "2", "$1,200 − 2", "5%", "($1,200 − 2) × 5%"},

@@ -31,7 +31,7 @@ func (p *parser) unbound(name string, span ast.Span) {
 	}
 	hint := "bind it first (" + shown + " = 2; ...) or pass --var " + shown + "=2"
 	if p.at(tokenOpenParen) && p.touches() && !isCross(name) {
-		message, hint = "there is no function "+shown, "docs/functions.md lists the functions"
+		message, hint = "there is no function "+shown, "`calcc target show calcc` lists the functions"
 		for op := range ast.Functions() {
 			guess.consider(op.String())
 		}
