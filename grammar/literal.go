@@ -25,6 +25,9 @@ func (p *parser) number() operand {
 	span := p.take()
 	value := p.parseNumber(text, span)
 	f |= formOf(text)
+	if k := p.token.Type; tokenPlus <= k && k <= tokenSlash || k == tokenCloseParen { // as most literals end
+		return operand{id: p.program.AddNumber(value, span), span: span, form: f}
+	}
 
 	for last := int64(0); p.at(tokenName); {
 		if text == "0" && p.touches() && isCross(p.token.Value[:1]) && !p.isBound(p.token.Value) {
@@ -89,7 +92,7 @@ func formOf(text string) form {
 		return formOne | formDigits
 	}
 	for i := range len(text) {
-		if !isDigit(rune(text[i])) {
+		if text[i]-'0' > 9 {
 			return 0
 		}
 	}
