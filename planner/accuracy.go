@@ -102,7 +102,8 @@ func (g *graph) newJudge(truth eval.Truth, written *trial, tolerance float64) ju
 func (g *graph) staysWhole(root ref) bool {
 	for _, task := range g.live(root) {
 		n := &g.nodes[task]
-		if n.op == ast.Divide || n.op == ast.Mean {
+		// Dividing by 1 or -1 is how some targets copy and negate.
+		if n.op == ast.Divide && g.args(n)[1].ref.abs() != one || n.op == ast.Mean {
 			return false
 		}
 		for _, arg := range g.args(n) {
