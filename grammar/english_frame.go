@@ -63,6 +63,8 @@ func frameLength(words []word, opening bool) int {
 			n++
 		case w.is("it") && (opening || n > 0) && len(rest) > 1 && rest[0].is("of", "to", "for"): // the answer to
 			n += 2
+		case w.is("it") && opening && len(rest) > 2 && rest[0].isOne() && rest[1].is(",", "then"): // help with this one,
+			n += 2
 		case w.is("it") && opening && len(rest) > 0 && (rest[0].kind >= wordNumber || rest[0].is("then", "courtesy", ",")): // solve this:
 			n++
 		default:
@@ -70,6 +72,12 @@ func frameLength(words []word, opening bool) int {
 		}
 	}
 	return n
+}
+
+// isOne reports whether w is the word "one".
+func (w word) isOne() bool {
+	n, _ := w.value.Int64()
+	return w.kind == wordNumber && n == 1 && w.digits == "" && w.fraction == nil
 }
 
 // openClause supplies "it" if the first word of a clause is an operator.
