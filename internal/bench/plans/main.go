@@ -42,7 +42,7 @@ func report(path string) error {
 		}
 		programs = append(programs, program)
 	}
-	row := fmt.Sprintf("| %s | %d |", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), len(programs))
+	fmt.Printf("| %s | %d |", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), len(programs))
 	for _, measure := range []func([]*ast.Program) (planner.Cost, error){
 		calcc(planner.AsWritten), gcc, calcc(planner.Default), calcc(planner.MinimizeRounds), calcc(planner.MinimizeTasks),
 	} {
@@ -50,9 +50,9 @@ func report(path string) error {
 		if err != nil {
 			return err
 		}
-		row += fmt.Sprintf(" %d / %d |", total.Tasks, total.Rounds)
+		fmt.Printf(" %d / %d |", total.Tasks, total.Rounds)
 	}
-	fmt.Println(row)
+	fmt.Println()
 	return nil
 }
 
