@@ -8,10 +8,17 @@ import (
 // taskAllowance is how many times the tasks of as written MinimizeRounds may spend.
 const taskAllowance = 3
 
-// begin makes the plan as written the one to beat, and sets the mode's limits by it.
-func (c *compilation) begin(mode Mode, written *trial, j judge) {
-	c.mode, c.judge, c.closest = mode, j, *written
-	c.best, c.limit = trial{}, written.cost
+// begin makes the plan as written the one to beat.
+func (c *compilation) begin(written *trial, j judge) {
+	c.judge, c.closest, c.best = j, *written, trial{}
+	if j.passes(written) {
+		c.best = *written
+	}
+}
+
+// aim says what the next search is for, and sets its limits by the cost as written.
+func (c *compilation) aim(mode Mode, written Cost) {
+	c.mode, c.limit = mode, written
 	c.proposals, c.chosen = c.proposals[:0], 0
 	switch mode {
 	case MinimizeRounds:
@@ -20,9 +27,6 @@ func (c *compilation) begin(mode Mode, written *trial, j judge) {
 		c.limit.Rounds = math.MaxInt
 	}
 	c.limit.Tasks = min(c.limit.Tasks, MaxTasks)
-	if j.passes(written) {
-		c.best = *written
-	}
 }
 
 // better reports whether the mode prefers a to b. A tie goes to b.
@@ -74,8 +78,7 @@ func (c *compilation) choose() (lost bool) {
 			p.estimate.Tasks-- // scheduling may come upon a task that is already there
 		}
 		for _, inOrder := range [...]bool{false, true} {
-			// Estimates know a target whose lists all take results, or none.
-			if !c.wanted(p.estimate) && (c.wide || !c.target.ListReferences) {
+			if !c.wanted(p.estimate) && c.trustsEstimates() {
 				break
 			}
 			if len(c.nodes) > 2*c.room && c.best.root != zero {
@@ -99,4 +102,11 @@ func (c *compilation) choose() (lost bool) {
 		}
 	}
 	return failed != (Cost{}) && c.wanted(failed)
+}
+
+// trustsEstimates reports whether a poor estimate rules out the proposal at hand.
+// Estimates know nothing of addition chains, or of a target in which only one
+// of the two lists takes results.
+func (c *compilation) trustsEstimates() bool {
+	return (c.mode != MinimizeTasks || c.chosen > 0) && (c.wide || !c.target.ListReferences)
 }

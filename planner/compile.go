@@ -17,6 +17,9 @@ import (
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
+// maxTwiceSearched is the size up to which the other modes also run the default's search.
+const maxTwiceSearched = 5000
+
 // compilation is the state of one call of Compile. Its buffers are reused, so
 // that a small program costs no allocation but the plan's own.
 type compilation struct {
@@ -80,8 +83,14 @@ func (c *compilation) compile(program *ast.Program, opts Options) (*Plan, error)
 	if written.flaws&unfit != 0 {
 		return nil, c.unfitError(program, c.firstWith(unfit, root))
 	}
-	c.begin(opts.Mode, &written, c.newJudge(truth, &written, cmp.Or(opts.Tolerance, DefaultTolerance)))
+	c.begin(&written, c.newJudge(truth, &written, cmp.Or(opts.Tolerance, DefaultTolerance)))
 	if opts.Mode != AsWritten && (written.cost.Tasks > 1 || c.best.root == zero) {
+		// The searches differ, so only starting from the default's plan makes sure of matching it.
+		if opts.Mode != Default && written.cost.Tasks <= maxTwiceSearched {
+			c.aim(Default, written.cost)
+			c.search(root)
+		}
+		c.aim(opts.Mode, written.cost)
 		c.search(root)
 	}
 	switch {

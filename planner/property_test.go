@@ -184,6 +184,7 @@ func checkGuarantees(t *testing.T, source generated, agent *target.Target) (plan
 	t.Helper()
 	program := parse(t, source.text)
 	written, writtenErr := planner.Compile(program, planner.Options{Target: agent, Mode: planner.AsWritten})
+	var byDefault planner.Cost
 	for _, mode := range optimising {
 		about := fmt.Sprintf("%s, %s: %s", agent.Name, mode, source.text)
 		plan, err := planner.Compile(program, planner.Options{Target: agent, Mode: mode})
@@ -211,10 +212,12 @@ func checkGuarantees(t *testing.T, source generated, agent *target.Target) (plan
 		require.True(t, absolute <= writtenAbsolute*(1+1e-4) || source.value.Sign() != 0 && relative <= 1e-13*(1+1e-4), about)
 		limit := written.Cost()
 		switch mode {
+		case planner.Default:
+			byDefault = plan.Cost()
 		case planner.MinimizeRounds:
-			limit.Tasks *= 3
+			limit = planner.Cost{Tasks: 3 * limit.Tasks, Rounds: byDefault.Rounds}
 		case planner.MinimizeTasks:
-			limit.Rounds = math.MaxInt
+			limit = planner.Cost{Tasks: byDefault.Tasks, Rounds: math.MaxInt}
 		}
 		require.LessOrEqual(t, plan.Cost().Tasks, limit.Tasks, about)
 		require.LessOrEqual(t, plan.Cost().Rounds, limit.Rounds, about)
