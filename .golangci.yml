@@ -30,7 +30,12 @@ linters:
     depguard:
       rules:
         library:
-          files: ["**/ast/**", "**/emit/**", "**/eval/**", "**/grammar/**", "**/planner/**"]
+          files:
+            - ${config-path}/ast/**
+            - ${config-path}/emit/**
+            - ${config-path}/eval/**
+            - ${config-path}/grammar/**
+            - ${config-path}/planner/**
           deny:
             - pkg: github.com/calcc-dev/calcc/internal
               desc: internal imports the library, never the reverse
