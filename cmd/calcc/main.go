@@ -24,7 +24,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "calcc",
 		Short: "Compile arithmetic into a minimal parallel graph of calculator-tool calls",
-		Long: `calcc compiles arithmetic into the smallest, shallowest graph of calculator-tool
+		Long: `calcc compiles arithmetic into a small, shallow graph of calculator-tool
 calls that gives the right answer, as an Edenlayer compose body.
 
 Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`,
