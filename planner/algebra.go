@@ -52,14 +52,6 @@ func (g *graph) splice(kind ast.Op, r ref, count int32) {
 	}
 }
 
-// pair returns the sum or product of a and b with that count, spliced.
-func (g *graph) pair(kind ast.Op, a, b ref, count int32) ref {
-	base := len(g.stack)
-	g.splice(kind, a, 1)
-	g.splice(kind, b, count)
-	return g.combine(kind, base)
-}
-
 // combine pops the operands above base and returns their sum or product in
 // normal form: equal operands merged, zeros and ones dropped, signs outside.
 func (g *graph) combine(kind ast.Op, base int) ref {
@@ -185,7 +177,10 @@ func (g *graph) countRepeats(base int) (found bool) {
 		if term.ref == one { // the bare count would be a sum that we did ourselves
 			product = g.task(ast.Multiply, []operand{{times, 1}, {one, 1}})
 		} else {
-			product = g.pair(factors, times, term.ref, 1)
+			from := len(g.stack)
+			g.push(times, 1)
+			g.splice(factors, term.ref, 1)
+			product = g.combine(factors, from)
 		}
 		g.stack[i], found = operand{product, term.count / count}, true
 	}
@@ -204,61 +199,6 @@ func (g *graph) isMonomial(r ref) bool {
 		}
 	}
 	return true
-}
-
-// rewrite applies a rule to every live node, operands first. The rule gets the
-// node rebuilt on its operands' images, and returns what replaces it.
-func (g *graph) rewrite(root ref, rule func(ref) ref) ref {
-	changed := false
-	for _, n := range g.live(root) {
-		g.span = g.nodes[n].span
-		image := n.ref()
-		if changed {
-			image = g.rebuild(n)
-		}
-		if !g.isLiteral(image) {
-			image = rule(image.abs()).negIf(image.negative())
-		}
-		changed = changed || image != n.ref()
-		g.setImage(n, image)
-	}
-	return g.imageOf(root)
-}
-
-func (g *graph) setImage(n id, image ref) {
-	old, made := &g.nodes[n], g.at(image)
-	old.image = image
-	made.shared = old.uses > 1 || made.op == ast.Number
-}
-
-func (g *graph) isShared(arg operand) bool { return g.at(arg.ref).shared }
-
-// ownTasks returns the tasks that go away with r, leaving its operands aside.
-func (g *graph) ownTasks(r ref) int32 {
-	if n := g.at(r); !n.shared {
-		return n.tasks
-	}
-	return 0
-}
-
-// rebuild returns node n on its operands' images.
-func (g *graph) rebuild(n id) ref {
-	op, args := g.nodes[n].op, g.args(&g.nodes[n])
-	if !slices.ContainsFunc(args, func(arg operand) bool { return g.at(arg.ref).image != arg.ref.abs() }) {
-		return n.ref()
-	}
-	base := len(g.stack)
-	for _, arg := range args {
-		if image := g.imageOf(arg.ref); g.at(arg.ref).uses == 1 && image != arg.ref && (op == terms || op == factors) {
-			g.splice(op, image, arg.count)
-		} else {
-			g.push(image, arg.count)
-		}
-	}
-	if op == terms || op == factors {
-		return g.combine(op, base)
-	}
-	return g.task(op, g.pop(base))
 }
 
 // sortByDepth puts the operands that are ready first at the front, and keeps their order otherwise.

@@ -46,15 +46,11 @@ func (g *graph) cancelIn(product *node, bracket operand) (ref, bool) {
 		if g.at(term.ref).op == factors && !sum.shared {
 			before += g.ownTasks(term.ref)
 		}
-		if g.at(scaled).op == factors {
-			after += g.at(scaled).tasks
-		}
+		after += g.tasksAs(factors, scaled)
 		g.push(scaled, term.count)
 	}
 	scaled := g.combine(terms, inner)
-	if g.at(scaled).op == terms {
-		after += g.at(scaled).tasks
-	}
+	after += g.tasksAs(terms, scaled)
 	for i := range moved {
 		g.stack[base+i].count *= -bracket.count
 	}
@@ -62,9 +58,7 @@ func (g *graph) cancelIn(product *node, bracket operand) (ref, bool) {
 	g.push(bracket.ref, -bracket.count)
 	g.splice(factors, scaled, bracket.count)
 	result := g.combine(factors, base)
-	if g.at(result).op == factors {
-		after += g.at(result).tasks
-	}
+	after += g.tasksAs(factors, result)
 	depth := g.at(result).depth
 	return result, after <= before && depth <= product.depth || after < before
 }

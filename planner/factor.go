@@ -212,24 +212,16 @@ func (g *graph) pullOut(list []operand, group []int32, keepDepth bool) (p groupi
 			g.splice(terms, rest, term.count)
 			continue
 		}
-		if g.at(rest).op == factors {
-			p.saved -= g.at(rest).tasks
-		}
+		p.saved -= g.tasksAs(factors, rest)
 		g.push(rest, term.count)
 	}
 	sum := g.combine(terms, inner)
-	if g.at(sum).op == terms {
-		p.saved -= g.at(sum).tasks
-	}
+	p.saved -= g.tasksAs(terms, sum)
 	sum, within := g.factorSum(sum, keepDepth)
-	if g.at(sum).op == factors {
-		p.saved += g.at(sum).tasks
-	}
+	p.saved += g.tasksAs(factors, sum)
 	g.splice(factors, sum, 1)
 	p.product = g.combine(factors, base)
-	if g.at(p.product).op == factors {
-		p.saved -= g.at(p.product).tasks
-	}
+	p.saved -= g.tasksAs(factors, p.product)
 	p.saved += within + int32(len(group)) - 1
 	p.after = weightOf(g.at(p.product).depth)
 	return p

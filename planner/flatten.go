@@ -46,7 +46,7 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied int)
 		for _, arg := range g.args(user) {
 			below := g.at(arg.ref)
 			below.absorbed = below.uses == 1 && abs(arg.count) == 1 && !arg.ref.negative() &&
-				(kind == terms || kind == factors) && kindOf(below.op) == kind
+				isSumOrProduct(kind) && kindOf(below.op) == kind
 		}
 	}
 	for _, n := range order {
@@ -57,7 +57,7 @@ func (g *graph) flattenSharing(root ref, keepShared bool) (flat ref, copied int)
 		image, base := n.ref(), len(g.stack)
 		switch op := g.nodes[n].op; {
 		case op == factors && g.allLiteral(g.args(&g.nodes[n])): // flat already, and maybe long
-		case kindOf(op) == terms || kindOf(op) == factors:
+		case isSumOrProduct(kindOf(op)):
 			copied += g.gather(kindOf(op), n, keepShared)
 			image = g.combine(kindOf(op), base)
 		case g.isSmallPower(n):

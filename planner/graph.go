@@ -46,6 +46,8 @@ const (
 	factors ast.Op = math.MaxUint8 - 1
 )
 
+func isSumOrProduct(op ast.Op) bool { return op == terms || op == factors }
+
 type node struct {
 	op          ast.Op
 	absorbed    bool  // the running pass handles it as a part of its user
@@ -73,7 +75,7 @@ type graph struct {
 	operands []operand
 	index    index
 
-	sized bool     // sums and products need a rough value, which only shorten asks for
+	sized bool     // shorten may run, so sums and products need a rough value
 	epoch int32    // what markRepeats leaves in the uses of a literal that it has met
 	span  ast.Span // given to new nodes
 	size  int      // of the program

@@ -68,7 +68,7 @@ func (g *graph) equal(op ast.Op, a, b []operand) bool {
 	if slices.Equal(a, b) {
 		return true
 	}
-	if op != terms && op != factors {
+	if !isSumOrProduct(op) {
 		return (op == ast.Add || op == ast.Multiply) && a[0] == b[1] && a[1] == b[0]
 	}
 	for _, arg := range a {

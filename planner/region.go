@@ -90,7 +90,7 @@ func (c *compilation) compareOptions(a, b *option, budget int32) int {
 }
 
 func (g *graph) divisible(n *node) bool {
-	return (n.op == terms || n.op == factors) && n.size <= maxOperands
+	return isSumOrProduct(n.op) && n.size <= maxOperands
 }
 
 // cutRegions marks each node that belongs to its user's region, and returns the

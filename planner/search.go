@@ -61,7 +61,7 @@ const (
 // search proposes versions of the plan as written, and keeps the best that passes the check.
 func (c *compilation) search(written ref) {
 	first := recipe{thorough: c.mode == MinimizeRounds}
-	c.sized = c.at(written).depth > minChain
+	c.sized = c.mode != MinimizeTasks && c.at(written).depth > minChain
 	c.doubts, c.room = doubts{}, spareNodes+nodesPerTask*len(c.nodes)
 	c.spreader.before, c.spreader.after = zero, zero
 	if c.inspect != nil {

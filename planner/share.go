@@ -74,7 +74,7 @@ func (c *compilation) takeOutPair(r ref, common []pairing) ref {
 // pairings yields each pair of n's operands that other nodes use too, with counts of 1 or -1.
 func (g *graph) pairings(n *node) iter.Seq2[pairing, [2]operand] {
 	return func(yield func(pairing, [2]operand) bool) {
-		if n.op != terms && n.op != factors || n.size > maxPairing {
+		if !isSumOrProduct(n.op) || n.size > maxPairing {
 			return
 		}
 		args := g.args(n)

@@ -16,7 +16,7 @@ import (
 //
 // That costs tasks, so when few are spare only a part of each chain is regrouped.
 func (c *compilation) shorten(root ref) ref {
-	if c.mode == MinimizeTasks || !c.sized || c.at(root).depth <= minChain {
+	if !c.sized || c.at(root).depth <= minChain {
 		return root
 	}
 	before := c.estimate(root)
@@ -96,7 +96,7 @@ func (g *graph) regroupChains(root ref, part float64, stretch int) ref {
 
 // link returns the operand through which n continues a chain: its latest, if no other node uses that.
 func (g *graph) link(n id) (link operand, ok bool) {
-	if op := g.nodes[n].op; op != terms && op != factors {
+	if !isSumOrProduct(g.nodes[n].op) {
 		return link, false
 	}
 	depth := int32(0)

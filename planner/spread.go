@@ -60,13 +60,13 @@ func (s *spreader) explore(r ref) {
 		}
 	}
 	if len(s.stack) > first || divisors > 0 {
-		above := s.listOf(r.id(), 1, s.pop(first))
+		above := s.sketchLiterals(r.id(), 1, s.pop(first))
 		for i := 0; len(s.stack) < first+divisors; i++ {
 			if s.isLiteral(args[i].ref) && args[i].count < 0 {
 				s.push(args[i].ref, -args[i].count)
 			}
 		}
-		s.consider(here, above, s.listOf(r.id(), -1, s.pop(first)))
+		s.consider(here, above, s.sketchLiterals(r.id(), -1, s.pop(first)))
 	}
 	// The latest operand comes last, to meet all the others as one.
 	computed := s.todo[base:]
@@ -98,8 +98,8 @@ func (s *spreader) explore(r ref) {
 	s.todo = s.todo[:base]
 }
 
-// listOf sketches the literals on one side of node n.
-func (s *spreader) listOf(n id, side int32, list []operand) formRef {
+// sketchLiterals sketches the literals on one side of node n.
+func (s *spreader) sketchLiterals(n id, side int32, list []operand) formRef {
 	switch {
 	case len(list) == 0:
 		return unit
