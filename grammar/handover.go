@@ -12,8 +12,10 @@ import (
 )
 
 // Participle and the climber take turns over one statement. Each has its own
-// cursor, and the Offset of a participle token is its position in parser.tokens,
-// by which whoever takes over catches up.
+// cursor, and whoever takes over catches up.
+
+// position returns where in p.tokens one of participle's tokens starts.
+func (p *parser) position(t *lexer.Token) int { return min(t.Pos.Offset, len(p.tokens)-1) }
 
 func onFirstUse[G any](p *parser, options ...participle.Option) func() *participle.Parser[G] {
 	return sync.OnceValue(func() *participle.Parser[G] {
@@ -30,7 +32,7 @@ func partOf[P, G any](whole func() *participle.Parser[G]) func() *participle.Par
 // climbing has participle call read wherever the grammar says T.
 func climbing[T any](p *parser, read func() (result T, ok bool)) participle.Option {
 	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (none T, _ error) {
-		p.seek(tokens.Peek().Pos.Offset)
+		p.seek(p.position(tokens.Peek()))
 		if endsItem(p.kind) {
 			return none, participle.NextMatch
 		}
@@ -65,10 +67,10 @@ func (c *climbed) values() []syntax.Operand { return c.all }
 
 // catchUp moves participle past the tokens that the climber has read.
 func (p *parser) catchUp() {
-	for p.lexer.Peek().Pos.Offset < p.pos {
+	for p.position(p.lexer.Peek()) < p.pos {
 		p.lexer.Next()
 	}
-	if p.lexer.Peek().Pos.Offset > p.pos { // the climber stopped inside a stretch of arithmetic, as in 2 3
+	if p.position(p.lexer.Peek()) > p.pos { // the climber stopped inside a stretch of arithmetic, as in 2 3
 		p.unexpected()
 	}
 }
@@ -90,12 +92,12 @@ func handOver[G any](p *parser, grammar *participle.Parser[G]) (*G, place) {
 	production, err := grammar.ParseFromLexer(tokens, allowTrailing...)
 	if err != nil {
 		if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-			p.seek(max(p.pos, unexpected.Unexpected.Pos.Offset))
+			p.seek(max(p.pos, p.position(&unexpected.Unexpected)))
 		}
 		p.unfinished(first)
 	}
 	p.production = outer
-	p.seek(tokens.Peek().Pos.Offset)
+	p.seek(p.position(tokens.Peek()))
 	return production, place{first, p.tokens[first].span.Join(p.previous())}
 }
 

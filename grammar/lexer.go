@@ -33,9 +33,27 @@ var spellings = [math.MaxInt8]string{
 	scan.OpenAbs: "|", scan.CloseAbs: "|", scan.OpenMath: `\(`, scan.CloseMath: `\)`,
 }
 
-// tokenLexer gives participle a statement's tokens. Expressions of nothing but
-// numbers, names, operators and round brackets are all the climber's, and are
-// given as one token, since participle keeps 64 bytes for each.
+// peekingLexer returns participle's view of p.tokens. Every statement of plain arithmetic
+// looks the same to it, one token and then EOF, so that view is made once and rewound.
+func (p *parser) peekingLexer() *lexer.PeekingLexer {
+	p.source = tokenLexer{p: p}
+	end := p.source.arithmeticEnd(0)
+	isPlain := end > 1 && end == len(p.tokens)-1
+	if isPlain && p.plain != nil {
+		p.plain.LoadCheckpoint(lexer.Checkpoint{})
+		return p.plain
+	}
+	p.source.checked = 0
+	tokens, _ := lexer.Upgrade(&p.source) // it fails only if Next does
+	if isPlain {
+		p.plain = tokens
+	}
+	return tokens
+}
+
+// tokenLexer gives participle a statement's tokens, each with its position in parser.tokens
+// as its Offset. Expressions of nothing but numbers, names, operators and round brackets
+// are all the climber's, and are given as one token, since participle keeps 64 bytes for each.
 type tokenLexer struct {
 	p       *parser
 	next    int
@@ -61,7 +79,9 @@ func (l *tokenLexer) Next() (lexer.Token, error) {
 		token.Type, l.next = scan.Number, end
 	case token.Type == scan.Name, token.Type == scan.Update:
 		token.Value = l.p.Typed(l.p.tokens[i].span)
-	case token.Type != scan.EOF:
+	case token.Type == scan.EOF:
+		token.Pos.Offset = math.MaxInt // the same however long the statement is
+	default:
 		token.Value = spellings[token.Type]
 	}
 	return token, nil
@@ -84,39 +104,34 @@ func (l *tokenLexer) arithmeticEnd(i int) int {
 	if i < l.checked || i > 0 && !startsItem(l.p.kindAt(i-1)) {
 		return i
 	}
-	end, item, depth := i, i, 0
-	for l.checked = i; ; l.checked++ {
-		switch k := l.p.kindAt(l.checked); {
-		case depth == 0 && endsItem(k):
-			if l.checked == item || l.checked == item+1 && l.p.kindAt(item) == scan.Name { // which may be a parameter
-				return end
-			}
-			if end, item = l.checked, l.checked+1; k != scan.Comma {
-				return end
-			}
-		case k == scan.CloseParen:
-			depth--
-		case !l.isPlain(l.checked):
-			return end
-		case k == scan.OpenParen:
+	const alwaysPlain = 1<<scan.Number | 1<<scan.TypedNumber | 1<<scan.Plus | 1<<scan.Minus | 1<<scan.Times | 1<<scan.Slash | 1<<scan.Caret
+	tokens, end, item, depth := l.p.tokens, i, i, 0
+	for ; ; i++ {
+		switch k := tokens[i].kind(); {
+		case uint64(alwaysPlain)>>uint8(k)&1 != 0:
+		case k == scan.OpenParen && !tokens[i].holdsItems:
 			depth++
+		case k == scan.CloseParen && depth > 0:
+			depth--
+		case k == scan.Name && l.isVariable(i):
+		case depth > 0 || !endsItem(k) || i == item,
+			i == item+1 && tokens[item].kind() == scan.Name: // which may be a parameter
+			l.checked = i
+			return end
+		case k == scan.Comma:
+			end, item = i, i+1
+		default:
+			l.checked = i
+			return i
 		}
 	}
 }
 
-// isPlain reports whether the climber can read token i without participle.
-func (l *tokenLexer) isPlain(i int) bool {
-	switch k := l.p.kindAt(i); k {
-	case scan.Number, scan.TypedNumber, scan.Plus, scan.Minus, scan.Times, scan.Slash, scan.Caret:
-		return true
-	case scan.OpenParen:
-		return !l.p.tokens[i].holdsItems
-	case scan.Name: // and no function before its argument
-		next := l.p.kindAt(i + 1)
-		return !l.p.tokens[i].isKeyword && (endsItem(next) || scan.Plus <= next && next <= scan.Slash) &&
-			(next != scan.Minus || !l.p.isCommand(i))
-	}
-	return false
+// isVariable reports whether the name at i is no keyword, and no function before its argument.
+func (l *tokenLexer) isVariable(i int) bool {
+	next := l.p.kindAt(i + 1)
+	return !l.p.tokens[i].isKeyword && (endsItem(next) || scan.Plus <= next && next <= scan.Slash) &&
+		(next != scan.Minus || !l.p.isCommand(i))
 }
 
 // startsItem reports whether a whole expression follows a token of kind k.

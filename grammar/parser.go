@@ -26,6 +26,8 @@ type parser struct {
 	scanner  scan.Scanner
 	brackets []openBracket // scratch for readTokens
 	source   tokenLexer    // kept here to save an allocation
+	// plain is participle's view of any statement that is all plain arithmetic, once there has been one.
+	plain *lexer.PeekingLexer
 	cursor
 	progress
 }
@@ -114,8 +116,8 @@ func (p *parser) spend(steps int) {
 
 // open turns the parser, and participle with it, to the first of some tokens.
 func (p *parser) open(tokens []token) {
-	p.tokens, p.source = tokens, tokenLexer{p: p}
-	p.lexer, _ = lexer.Upgrade(&p.source) // it fails only if Next does
+	p.tokens = tokens
+	p.lexer = p.peekingLexer()
 	p.seek(0)
 }
 

@@ -37,6 +37,13 @@ func (p *parser) readTokens(tokens []token) []token {
 	open, inPattern, semicolons := p.brackets[:0], false, false
 	for {
 		k, span := p.scanner.Next()
+		if len(tokens) == cap(tokens) {
+			tokens = slices.Grow(tokens, len(tokens)) // append would copy a long statement five times over
+		}
+		if k == scan.Number || scan.Plus <= k && k <= scan.Caret { // most tokens, which need nothing settled
+			tokens = append(tokens, newToken(k, span))
+			continue
+		}
 		if k == scan.Semicolon && len(open) > 0 && tokens[0].kind() == scan.Equals { // =ROUND(2.567;1)
 			k, semicolons = scan.Comma, true
 		}
@@ -89,9 +96,7 @@ func (p *parser) readTokens(tokens []token) []token {
 		case scan.Closes(k) && len(open) > 0:
 			open = open[:len(open)-1]
 		}
-		if t.k = int8(k); len(tokens) == cap(tokens) {
-			tokens = slices.Grow(tokens, len(tokens)) // append would copy a long statement five times over
-		}
+		t.k = int8(k)
 		tokens = append(tokens, t)
 	}
 }
