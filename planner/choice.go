@@ -19,6 +19,9 @@ type candidate struct {
 	operands int
 	repeats  bool // it uses some number or value twice, so two of its tasks may be equal
 	state    state
+
+	traits    rewrite.Traits
+	described bool // traits is set
 }
 
 type state uint8
@@ -112,11 +115,11 @@ func (c *candidate) promise() cost.Cost {
 
 func (s *search) schedule(version ir.Ref, order schedule.Order) (ir.Ref, cost.Cost) {
 	c := &s.passes
-	s.walk.Visit(c.Graph, version)
+	s.walk.Visit(&c.Graph, version)
 	s.allowSteps()
 	plan := s.scheduler.Schedule(s.walk, order)
 	s.show("schedule", plan)
-	s.walk.Visit(c.Graph, plan)
+	s.walk.Visit(&c.Graph, plan)
 	s.effort -= s.walk.Operands
 	return plan, c.Total(s.walk)
 }
@@ -129,7 +132,7 @@ var retries = [...]schedule.Order{schedule.Source + 1, schedule.Source + 2, sche
 func (s *search) verify(c *candidate) {
 	plan, price := c.plan, c.cost
 	for try := 0; s.passes.Spend(s.source.operands) == nil; try++ {
-		s.walk.Visit(s.passes.Graph, plan)
+		s.walk.Visit(&s.passes.Graph, plan)
 		fault := s.Check(s.walk)
 		if fault.Kind == check.None {
 			c.plan, c.cost, c.state = plan, price, accepted

@@ -58,8 +58,11 @@ func CompileModes(ctx context.Context, program *ast.Program, opts Options) []Out
 // program costs no allocation but the plan's own.
 type compilation struct {
 	request
-	graph  ir.Graph
-	model  cost.Model
+	// These three are parts of the search.
+	graph *ir.Graph
+	model *cost.Model
+	walk  *ir.Walk
+
 	writer writer
 	search search
 	exact  check.Exact
@@ -72,7 +75,6 @@ type compilation struct {
 	writtenErr error
 	// missesWhole is set if no order brings such a part to the whole number that it should be.
 	missesWhole bool
-	walk        ir.Walk
 	positions   ir.Table[int32] // of the tasks in a plan
 }
 
@@ -80,8 +82,9 @@ var compilations = sync.Pool{New: func() any { return newCompilation() }}
 
 func newCompilation() *compilation {
 	c := new(compilation)
-	c.writer.Model, c.safe.Known = &c.model, &c.exact
-	c.search.attach(&c.model, &c.walk)
+	c.search.attach()
+	c.model, c.graph, c.walk = &c.search.passes.Model, &c.search.passes.Graph, c.search.walk
+	c.writer.Model, c.safe.Known = c.model, &c.exact
 	return c
 }
 
@@ -117,8 +120,7 @@ func (c *compilation) start(r request) (err error) {
 		return r.nothingToPlan()
 	}
 	size := len(r.program.Nodes)
-	c.graph.Reset(r.ctx, size)
-	c.model.Reset(&c.graph, r.opts.Target, size)
+	c.model.Reset(r.ctx, r.opts.Target, size)
 	if err := c.write(); err != nil {
 		return err
 	}
@@ -138,8 +140,8 @@ func (c *compilation) write() error {
 		return err
 	}
 	// x^0 is plainly 1 if other parts of the program make its calls.
-	calls := c.walk.Count(&c.graph, ir.Call)
-	if err := c.writeOnce(true); err != nil || c.walk.Count(&c.graph, ir.Call) == calls {
+	calls := c.walk.Count(c.graph, ir.Call)
+	if err := c.writeOnce(true); err != nil || c.walk.Count(c.graph, ir.Call) == calls {
 		return err
 	}
 	return c.writeOnce(false)
@@ -149,13 +151,13 @@ func (c *compilation) writeOnce(dropZeroPowers bool) error {
 	c.writer.dropsZeroPowers = dropZeroPowers
 	root, err := c.writer.write(c.answers)
 	if err == nil {
-		c.walk.Visit(&c.graph, root)
+		c.walk.Visit(c.graph, root)
 	}
 	return err
 }
 
 func (c *compilation) resetExact() {
-	c.exact.Reset(&c.model, &c.walk, c.truths, check.Limits{Tolerance: c.opts.Tolerance, Within: c.opts.Within})
+	c.exact.Reset(c.model, c.walk, c.truths, check.Limits{Tolerance: c.opts.Tolerance, Within: c.opts.Within})
 }
 
 func (c *compilation) startUnknown() error {
@@ -165,12 +167,12 @@ func (c *compilation) startUnknown() error {
 		return err
 	}
 	if c.writtenErr = asWritten; pinned == nil {
-		c.walk.Visit(&c.graph, written)
+		c.walk.Visit(c.graph, written)
 	} else if err := c.write(); err != nil {
 		return err
 	}
 	c.resetExact()
-	c.safe.Reset(&c.walk, pinned)
+	c.safe.Reset(c.walk, pinned)
 	c.search.reset(c.walk.Root(), &c.safe)
 	return c.checkArguments()
 }
@@ -183,7 +185,7 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 	if fault.Kind != check.None || c.graph.Err() != nil {
 		return nil, c.refusal(fault, c.answers)
 	}
-	if c.walk.Visit(&c.graph, root); c.model.Total(&c.walk).Tasks > MaxTasks {
+	if c.walk.Visit(c.graph, root); c.model.Total(c.walk).Tasks > MaxTasks {
 		return nil, c.tooManyTasks()
 	}
 	return c.plan(), nil
@@ -191,7 +193,7 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 
 // plan copies out of the graph the plan that c.walk has visited.
 func (c *compilation) plan() *Plan {
-	g, root := &c.graph, c.walk.Root()
+	g, root := c.graph, c.walk.Root()
 	plan := &Plan{
 		Target: c.opts.Target, Tasks: make([]Task, 0, len(c.walk.Order)-1),
 		Rounded: c.exact.Rounds(root), Precomputed: c.writer.precomputedParts(c.answers),

@@ -20,7 +20,7 @@ type Hooks struct {
 func (h Hooks) Compile(program *ast.Program, opts Options) (*Plan, error) {
 	c := newCompilation()
 	if c.search.without = h.Without; h.Trace != nil {
-		c.search.trace = func(pass string, root ir.Ref) { h.Trace(pass, &c.model, root) }
+		c.search.trace = func(pass string, root ir.Ref) { h.Trace(pass, c.model, root) }
 	}
 	return c.outcome(opts.Mode, c.start(request{context.Background(), program, opts}))
 }

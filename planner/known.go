@@ -59,7 +59,7 @@ func (c *compilation) settleKnownParts() (pinned []ir.Operand, asWritten, err er
 // missedWholes returns the positions of the parts that are truly whole, are not so as
 // written, and go where a last digit matters: to a call, a step or an exponent.
 func (c *compilation) missedWholes(parts []ast.ID, truths []evaluator.Truth) (missed []int) {
-	g := &c.graph
+	g := c.graph
 	for i, truth := range truths {
 		if truth.Whole && math.Abs(truth.Hi) < 1<<53 && g.Value(c.writer.refs[parts[i]]) != truth.Hi {
 			missed = append(missed, i)
@@ -87,8 +87,8 @@ func (c *compilation) settle(parts []ast.ID, truths []evaluator.Truth, exact []i
 		c.graph.Push(c.writer.refs[id], 1)
 	}
 	root := c.graph.Answers(c.graph.Pop(m)...)
-	c.walk.Visit(&c.graph, root)
-	c.exact.Reset(&c.model, &c.walk, truths, check.Limits{Tolerance: c.opts.Tolerance})
+	c.walk.Visit(c.graph, root)
+	c.exact.Reset(c.model, c.walk, truths, check.Limits{Tolerance: c.opts.Tolerance})
 	for _, i := range exact {
 		c.exact.Insist(i)
 	}

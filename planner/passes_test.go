@@ -27,7 +27,7 @@ func TestDump(t *testing.T) {
 	text, opts := readCase(t, *dump)
 	hooks := planner.Hooks{Trace: func(pass string, m *costs.Model, root ir.Ref) {
 		var w ir.Walk
-		w.Visit(m.Graph, root)
+		w.Visit(&m.Graph, root)
 		fmt.Printf("# %s %+v\n%s\n", pass, m.Total(&w), m.Dump(root))
 	}}
 	plan, err := hooks.Compile(parse(t, text), opts)

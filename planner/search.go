@@ -20,8 +20,8 @@ type search struct {
 	walk      *ir.Walk
 
 	source     source
-	candidates []candidate // the first is the plan as written
-	leader     int         // the one that promises most to the default mode
+	candidates []candidate
+	leader     position    // the one that promises most to the default mode
 	closest    check.Fault // of those that have failed
 	steps      []step
 	effort     int // the operands that may still be rewritten or scheduled
@@ -37,17 +37,24 @@ type search struct {
 // source describes the plan as written, for the strategies' conditions and the budgets.
 type source struct {
 	operands int
-	repeats  bool      // it uses some number or value twice
-	raises   bool      // it calls the power tool
-	fanOut   int32     // the most uses of any one result
-	flatRoot ir.Ref    // of the version once flattened
-	flat     cost.Cost // and its cost
+	raises   bool     // it calls the power tool
+	fanOut   int32    // the most uses of any one result
+	flat     position // of the version once flattened
+	flatCost cost.Cost
 }
+
+// position is a candidate's place in the list.
+type position int32
+
+const (
+	asWritten position = 0
+	abandoned position = -1 // there is no use in going on
+)
 
 // step is what one pass made of one version.
 type step struct {
 	pass     *rewrite.Pass
-	from, to ir.Ref
+	from, to position
 }
 
 // Passes may rewrite baseEffort operands in all, and effortPerOperand more for each of
@@ -64,9 +71,8 @@ const (
 // since a later pass can win them back. A strategy that goes further is abandoned.
 const detour = 256
 
-func (s *search) attach(m *cost.Model, w *ir.Walk) {
-	s.passes.Model, s.passes.Walk, s.passes.Offer = m, w, s.offer
-	s.scheduler.Model, s.walk = m, w
+func (s *search) attach() {
+	s.passes.Offer, s.scheduler.Model, s.walk = s.offer, &s.passes.Model, &s.passes.Walk
 }
 
 // reset starts a search from the plan as written.
@@ -75,8 +81,9 @@ func (s *search) reset(written ir.Ref, policy check.Policy) {
 	c.Reset(written, policy.Guards())
 	s.Policy, s.leader, s.explored, s.fallbacks, s.steps = policy, 0, false, 0, s.steps[:0]
 	raises := c.Has(ast.Pow) && slices.ContainsFunc(s.walk.Order, func(r ir.Ref) bool { return c.At(r).Fn == ast.Pow })
-	s.source = source{operands: s.walk.Operands, repeats: s.walk.Repeats || raises, raises: raises, fanOut: s.walk.FanOut}
-	s.closest = policy.Check(c.Walk)
+	s.source = source{operands: s.walk.Operands, raises: raises, fanOut: s.walk.FanOut}
+	c.SourceRepeats = s.walk.Repeats || raises
+	s.closest = policy.Check(s.walk)
 	s.candidates = append(s.candidates[:0], candidate{version: written, plan: written, cost: c.Written, state: accepted})
 	if s.closest.Kind != check.None {
 		s.candidates[0].state = rejected
@@ -91,7 +98,7 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 	case written.state == accepted && (mode == AsWritten || written.cost.Tasks == 1):
 		return written.plan, check.Fault{}
 	case mode == AsWritten:
-		s.walk.Visit(s.passes.Graph, written.plan)
+		s.walk.Visit(&s.passes.Graph, written.plan)
 		return ir.Zero, s.Check(s.walk)
 	}
 	if !s.explored {
@@ -104,7 +111,7 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 	plan, lost := s.choose(goal)
 	for ; lost && s.fallbacks < len(fallbacks); s.fallbacks++ {
 		s.effort = max(s.effort, fallbackEffort*s.source.operands)
-		s.follow(&fallbacks[s.fallbacks])
+		s.consider(&fallbacks[s.fallbacks])
 		plan, lost = s.choose(goal)
 	}
 	if plan == ir.Zero {
@@ -116,72 +123,85 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 func (s *search) explore() {
 	s.explored = true
 	s.effort = baseEffort + effortPerOperand*s.source.operands
-	flat := s.run(rewrite.Flatten, s.candidates[0].version)
-	if flat == ir.Zero {
+	flat := s.run(rewrite.Flatten, asWritten)
+	if flat == abandoned {
 		return
 	}
-	s.source.flatRoot, s.source.flat = flat, s.add(flat).cost
+	s.source.flat, s.source.flatCost = flat, s.candidates[flat].cost
 	if s.isHopeless() {
 		return
 	}
 	for i := range strategies {
-		s.follow(&strategies[i])
+		s.consider(&strategies[i])
 	}
 }
 
 // isHopeless reports whether a program is too large even once lists have taken what they can.
 func (s *search) isHopeless() bool {
-	return min(s.passes.Written.Tasks, s.source.flat.Tasks) > MaxTasks
+	return min(s.passes.Written.Tasks, s.source.flatCost.Tasks) > MaxTasks
+}
+
+func (s *search) consider(how *strategy) {
+	if how.when(s) {
+		s.follow(how)
+	}
 }
 
 func (s *search) follow(how *strategy) {
-	if how.when != nil && !how.when(s) || how.name == s.without {
+	at := asWritten
+	if how.improves {
+		at = s.leader
+	}
+	if how.improves && at == asWritten || how.name == s.without { // as written has no sums and products to improve
 		return
 	}
-	root := s.candidates[0].version
-	if how.improves {
-		if root = s.candidates[s.leader].version; root == s.candidates[0].version {
-			return // as written has no sums and products to work on
-		}
-	}
 	for _, pass := range how.passes {
-		next := root
+		next := at
 		switch {
 		case pass == rewrite.Flatten || pass == rewrite.Inline && !hasShared(s): // the same, and done already
-			next = s.source.flatRoot
-		case s.source.repeats || !pass.NeedsRepeats:
-			next = s.run(pass, root)
+			next = s.source.flat
+		case pass.Needs == 0 || s.traitsOf(&s.candidates[at]).Has(pass.Needs):
+			next = s.run(pass, at)
 		}
-		if next == ir.Zero || next == root && pass.Essential {
+		if next == abandoned || next == at && pass.Essential {
 			return
 		}
-		root = next
+		at = next
 	}
 }
 
-// run returns what a pass makes of a version, or ir.Zero if there is no use in going on.
-func (s *search) run(pass *rewrite.Pass, root ir.Ref) ir.Ref {
+func (s *search) traitsOf(c *candidate) rewrite.Traits {
+	if !c.described {
+		s.describe(c)
+	}
+	return c.traits
+}
+
+func (s *search) describe(c *candidate) { c.traits, c.described = s.passes.TraitsOf(c.version), true }
+
+// run returns what a pass makes of a candidate's version.
+func (s *search) run(pass *rewrite.Pass, from position) position {
 	for _, done := range s.steps {
-		if done.pass == pass && done.from == root {
+		if done.pass == pass && done.from == from {
 			return done.to
 		}
 	}
 	c := &s.passes
 	effort := (1 + pass.Extra) * s.source.operands
 	if effort > s.effort || c.Spend(s.source.operands) != nil {
-		return ir.Zero
+		return abandoned
 	}
 	s.allowSteps()
-	next := pass.Run(c, root)
-	if next != root {
+	root, to := s.candidates[from].version, from
+	if next := pass.Run(c, root); next != root {
 		s.effort -= effort
 		s.show(pass.Name, next)
-		if s.add(next).operands > rewrite.RoundsAllowance*s.source.operands+detour {
-			next = ir.Zero
+		if to = s.add(next); s.candidates[to].operands > rewrite.RoundsAllowance*s.source.operands+detour {
+			to = abandoned
 		}
 	}
-	s.steps = append(s.steps, step{pass, root, next})
-	return next
+	s.steps = append(s.steps, step{pass, from, to})
+	return to
 }
 
 func (s *search) allowSteps() { s.passes.Allow(baseSteps + stepsPerOperand*s.source.operands) }
@@ -192,17 +212,17 @@ func (s *search) offer(root ir.Ref) {
 	s.add(root)
 }
 
-func (s *search) add(root ir.Ref) *candidate {
+func (s *search) add(root ir.Ref) position {
 	for i := range s.candidates {
 		if s.candidates[i].version == root {
-			return &s.candidates[i]
+			return position(i)
 		}
 	}
 	estimate := s.passes.Estimate(root)
 	s.candidates = append(s.candidates, candidate{version: root, cost: estimate, operands: s.walk.Operands, repeats: s.walk.Repeats})
-	fresh := &s.candidates[len(s.candidates)-1]
-	if lead := &s.candidates[s.leader]; lead.state == rejected || aimOf(Default, s.passes.Written).prefers(fresh.promise(), lead.promise()) {
-		s.leader = len(s.candidates) - 1
+	fresh := position(len(s.candidates) - 1)
+	if lead := &s.candidates[s.leader]; lead.state == rejected || aimOf(Default, s.passes.Written).prefers(s.candidates[fresh].promise(), lead.promise()) {
+		s.leader = fresh
 	}
 	return fresh
 }

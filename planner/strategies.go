@@ -12,7 +12,7 @@ import (
 // mode, and strategies that start alike share that work.
 type strategy struct {
 	name string
-	// when says whether it is worth its time; nil means always.
+	// when says whether it is worth its time.
 	when func(*search) bool
 	// improves says that it starts from the best candidate so far, and not from as written.
 	improves bool
@@ -28,7 +28,7 @@ var (
 
 // strategies are in order of promise, since a large program's effort runs out before the last.
 var strategies = []strategy{
-	{name: "usual", passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
+	{name: "usual", when: always, passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
 	{name: "recurrence", when: isDeep, passes: []*Pass{Flatten, Collect, Squares, shortenSome, Spread, ShareInTime}},
 	{name: "far recurrence", when: isLongChain, passes: []*Pass{Flatten, Collect, Squares, shortenFar, FactorInTime, SpreadFar, ShareInTime}},
 	{name: "shared", when: sharesMuch, passes: []*Pass{Flatten, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
@@ -60,7 +60,9 @@ const smallFraction = 16
 // multiplying out its users is likely to bring like terms together.
 const hubUses = 4
 
-func hasRepeats(s *search) bool { return s.source.repeats }
+func always(*search) bool { return true }
+
+func hasRepeats(s *search) bool { return s.passes.SourceRepeats }
 
 func hasShared(s *search) bool { return s.source.fanOut > 1 }
 
@@ -85,7 +87,7 @@ func isOpen(s *search) bool {
 	return rounds > 2 || rounds == 2 && s.passes.Lists(ir.Sum) == cost.AnyLists
 }
 
-func mayCancel(s *search) bool { return s.source.repeats && isOpen(s) }
+func mayCancel(s *search) bool { return s.passes.SourceRepeats && isOpen(s) }
 
 func mayReduce(s *search) bool {
 	return mayCancelInSmall(s) && (s.passes.Declined || s.passes.Lists(ir.Sum) == cost.AnyLists)
@@ -113,5 +115,5 @@ func mayStillShorten(s *search) bool { return isDeep(s) || isLongChain(s) }
 
 // isLongChain holds if sums and products alternate for longer than Spread sees through.
 func isLongChain(s *search) bool {
-	return isLarge(s) && isLopsided(s.source.flat)
+	return isLarge(s) && isLopsided(s.source.flatCost)
 }

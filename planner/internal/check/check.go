@@ -64,10 +64,10 @@ func runnable(m *cost.Model, w *ir.Walk) (fault Fault) {
 		if n.Op == ir.Task && !m.Accepts(n.Fn, args) {
 			return Fault{Kind: NoTool, Node: r}
 		}
-		if n.Op == ir.Task && m.Target.IntegersOnly && (isFractional(n.Value) || hasFractional(m.Graph, args)) {
+		if n.Op == ir.Task && m.Target.IntegersOnly && (isFractional(n.Value) || hasFractional(&m.Graph, args)) {
 			return Fault{Kind: Fractional, Node: r}
 		}
-		if fault.Kind == None && (n.Op == ir.Task && !n.Unknown && !isFinite(n.Value) || hasInfinite(m.Graph, args)) {
+		if fault.Kind == None && (n.Op == ir.Task && !n.Unknown && !isFinite(n.Value) || hasInfinite(&m.Graph, args)) {
 			fault = Fault{Kind: Overflow, Node: r}
 		}
 	}

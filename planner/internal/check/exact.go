@@ -69,11 +69,11 @@ func (e *Exact) Reset(m *cost.Model, written *ir.Walk, truths []evaluator.Truth,
 func (e *Exact) Insist(i int) { e.answers[i].exact = true }
 
 func (e *Exact) markWhole(w *ir.Walk) {
-	e.whole.Reset(e.Graph)
+	e.whole.Reset(&e.Graph)
 	for _, r := range w.Order {
 		args := e.Args(r)
 		// Dividing by 1 or -1 is how some targets copy and negate.
-		whole := e.At(r).Fn != ast.Mean && (e.At(r).Fn != ast.Divide || args[1].Ref.Abs() == ir.One) && !hasFractional(e.Graph, args)
+		whole := e.At(r).Fn != ast.Mean && (e.At(r).Fn != ast.Divide || args[1].Ref.Abs() == ir.One) && !hasFractional(&e.Graph, args)
 		for _, arg := range args {
 			whole = whole && (e.IsLiteral(arg.Ref) || e.whole.Get(arg.Ref))
 		}
@@ -146,7 +146,7 @@ func (l Limits) Surely(truth evaluator.Truth, value float64) bool {
 }
 
 func (e *Exact) measure(w *ir.Walk) {
-	e.largest.Reset(e.Graph)
+	e.largest.Reset(&e.Graph)
 	for _, r := range w.Order {
 		for _, arg := range e.Args(r) {
 			*e.largest.At(r) = max(e.largest.Get(r), e.largest.Get(arg.Ref), math.Abs(e.Value(arg.Ref)))

@@ -47,8 +47,8 @@ const maxCondition = freeError / 0x1p-53
 
 func (s *guards) find(m *cost.Model, written *ir.Walk, pinned []ir.Operand) {
 	s.Model = m
-	s.of.Reset(m.Graph)
-	s.facts.Reset(m.Graph)
+	s.of.Reset(&m.Graph)
+	s.facts.Reset(&m.Graph)
 	for _, part := range pinned {
 		s.set(part.Ref, ir.Frozen)
 	}

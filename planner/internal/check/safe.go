@@ -41,7 +41,7 @@ const (
 // Reset makes s the policy for the plan as written, in which the pinned nodes must
 // stay as they are. Known must have been reset for the same plan.
 func (s *Safe) Reset(written *ir.Walk, pinned []ir.Operand) {
-	g := s.Known.Graph
+	g := &s.Known.Graph
 	s.guards.find(s.Known.Model, written, pinned)
 	s.calls = written.Count(g, ir.Call)
 	for i, p := range probes {
@@ -59,7 +59,7 @@ func (s *Safe) Guards() ir.Table[ir.Guard] { return s.guards.of }
 
 // Check runs the plan on each probe for which as written has an answer.
 func (s *Safe) Check(w *ir.Walk) Fault {
-	g, unsafe := s.Known.Graph, Fault{Kind: Unsafe, Node: w.Root()}
+	g, unsafe := &s.Known.Graph, Fault{Kind: Unsafe, Node: w.Root()}
 	if fault := s.Known.Check(w); fault.Kind != None {
 		return fault
 	}
@@ -85,7 +85,7 @@ func (s *Safe) Check(w *ir.Walk) Fault {
 
 // run works out the tasks that need an unknown, on the values of a probe.
 func (s *Safe) run(w *ir.Walk, p probe) (finite, underflows bool) {
-	g := s.Known.Graph
+	g := &s.Known.Graph
 	for _, r := range w.Order {
 		n := g.At(r)
 		if n.Op != ir.Task || !n.Unknown {

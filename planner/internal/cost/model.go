@@ -8,6 +8,7 @@
 package cost
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -29,9 +30,9 @@ const (
 	AnyLists
 )
 
-// Model prices the nodes of one graph for one target.
+// Model is a graph, with the prices of its nodes on one target.
 type Model struct {
-	*ir.Graph
+	ir.Graph
 	Target *target.Target
 
 	has            [math.MaxUint8 + 1]bool // by ast.Op
@@ -55,9 +56,10 @@ const (
 	maxListedResult = 64
 )
 
-// Reset prepares m for the newly reset graph of a program with that many nodes.
-func (m *Model) Reset(g *ir.Graph, t *target.Target, size int) {
-	m.Graph, m.prices = g, m.prices[:0]
+// Reset empties the graph, to work for ctx on a program with that many nodes.
+func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
+	m.Graph.Reset(ctx, size)
+	m.prices = m.prices[:0]
 	m.maxListed = int32(min(max(listedInAll/max(size, 1), leastListed), mostListed))
 	if m.Target == t {
 		return

@@ -6,9 +6,15 @@ import "slices"
 type Table[T any] struct{ rows []T }
 
 // Reset sets the value of each node of g to zero.
-func (t *Table[T]) Reset(g *Graph) {
-	t.rows = emptied(t.rows, g.Len()+g.Len()/4)[:g.Len()]
-	clear(t.rows)
+func (t *Table[T]) Reset(g *Graph) { t.rows = zeroed(t.rows, g.Len()) }
+
+// zeroed returns that many zeros, in the buffer if it has room, and otherwise with some room to grow.
+func zeroed[T any](buffer []T, size int) []T {
+	if cap(buffer) < size {
+		return make([]T, size, size+size/2)
+	}
+	clear(buffer[:size])
+	return buffer[:size]
 }
 
 // Empty is Reset for a table that may well stay unused, since it clears nothing.
@@ -52,13 +58,14 @@ type Walk struct {
 	Operands int
 	// Repeats says that some node or literal, other than 0 and 1, is used more than once.
 	Repeats bool
+	// Repeated counts those that are, with 0 and 1.
+	Repeated int
 	// FanOut is the most uses of any one result of arithmetic.
 	FanOut int32
 
 	root       Ref
 	generation uint64
 	uses       []int32
-	literals   []Ref // those that have uses
 }
 
 // Uses returns how many operands in the version refer to r's node.
@@ -79,49 +86,34 @@ func (w *Walk) Visit(g *Graph, root Ref) []Ref {
 
 func (w *Walk) visit(g *Graph, root Ref) {
 	w.root, w.generation = root, g.generation
-	w.forget(g)
-	w.Operands, w.Repeats, w.FanOut = 0, false, 1
-	ops := g.ops
+	w.Operands, w.Repeats, w.Repeated, w.FanOut = 0, false, 0, 1
+	ops := g.ops[:root.ID()+1]
+	w.uses, w.Order = zeroed(w.uses, len(ops)), w.Order[:0]
 	uses := w.uses[:len(ops)]
-	uses[root>>1] = 1
-	for n, pending := int(root.ID()), 1; pending > 0; n, pending = n-1, pending-1 {
-		for uses[n] == 0 || ops[n] <= Input {
-			n--
+	uses[len(ops)-1] = 1
+	for n := len(ops) - 1; n > 1; n-- {
+		if uses[n] == 0 || ops[n] <= Input {
+			continue
 		}
 		w.Order = append(w.Order, ID(n).Ref())
 		args := g.Args(ID(n).Ref())
 		w.Operands += len(args)
 		for _, arg := range args {
-			below := arg.Ref.ID()
-			uses[below]++
-			switch op := ops[below]; {
-			case uses[below] > 1:
-				if w.Repeats = w.Repeats || below > One.ID(); op > Call {
-					w.FanOut = max(w.FanOut, uses[below])
-				}
-			case op <= Input:
-				w.literals = append(w.literals, arg.Ref)
-			default:
-				pending++
+			if uses[arg.Ref>>1]++; uses[arg.Ref>>1] > 1 {
+				w.noteRepeat(g, arg.Ref)
 			}
 		}
 	}
 	slices.Reverse(w.Order)
 }
 
-// forget empties w, and makes room for the nodes of g.
-func (w *Walk) forget(g *Graph) {
-	uses := w.uses
-	for _, r := range w.Order {
-		uses[r>>1] = 0
+func (w *Walk) noteRepeat(g *Graph, r Ref) {
+	uses := w.Uses(r)
+	if w.Repeats = w.Repeats || r.Abs() > One; uses == 2 {
+		w.Repeated++
 	}
-	for _, r := range w.literals {
-		uses[r>>1] = 0
-	}
-	w.Order = w.Order[:0]
-	w.literals = w.literals[:0]
-	if len(uses) < g.Len() {
-		w.uses = make([]int32, 2*g.Len())
+	if g.Op(r) > Call {
+		w.FanOut = max(w.FanOut, uses)
 	}
 }
 

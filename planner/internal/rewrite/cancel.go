@@ -9,7 +9,7 @@ import (
 // Cancel takes factors into a bracket where they meet their inverses.
 //
 //	(a/100 + b) * 100  =>  a + b*100
-var Cancel = &Pass{Name: "cancel", NeedsRepeats: true, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Cancel = &Pass{Name: "cancel", Needs: Repeats | Bracket, Run: func(c *Context, root ir.Ref) ir.Ref {
 	if !c.anywhere(root, ir.Product, (*Context).mayCancel) {
 		return root
 	}

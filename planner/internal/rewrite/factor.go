@@ -16,7 +16,7 @@ var Factor = factorPass("factor", false)
 var FactorInTime = factorPass("factor in time", true)
 
 func factorPass(name string, inTime bool) *Pass {
-	return &Pass{Name: name, NeedsRepeats: true, Run: func(c *Context, root ir.Ref) ir.Ref {
+	return &Pass{Name: name, Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
 		if !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
 			return root
 		}

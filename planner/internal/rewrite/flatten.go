@@ -17,7 +17,7 @@ var Flatten = &Pass{Name: "flatten", Run: func(c *Context, root ir.Ref) ir.Ref {
 // shared product into the products, where it may cancel or balance better.
 //
 //	s = a + b; (s - a) * s  =>  b * (a + b)
-var Inline = &Pass{Name: "inline", NeedsRepeats: true, Run: func(c *Context, root ir.Ref) ir.Ref { return c.flatten(root, true) }}
+var Inline = &Pass{Name: "inline", Run: func(c *Context, root ir.Ref) ir.Ref { return c.flatten(root, true) }}
 
 type flattener struct {
 	inner ir.Table[bool] // a part of its one user's sum or product, which needs no image
@@ -26,7 +26,7 @@ type flattener struct {
 
 func (c *Context) flatten(root ir.Ref, inline bool) ir.Ref {
 	f, order := &c.flattener, c.begin(root)
-	f.inner.Reset(c.Graph)
+	f.inner.Reset(&c.Graph)
 	for _, r := range order {
 		if kind := c.algebra(r); kind.IsAlgebra() && c.Guards.Get(r)&ir.Paired == 0 {
 			for _, arg := range c.Args(r) {

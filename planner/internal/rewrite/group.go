@@ -14,7 +14,7 @@ import (
 // two may fit where one did. It factors for rounds, as Factor does for tasks.
 //
 //	a + b*x + c*x^2 + d*x^3 + e*x^4  =>  a + b*x + c*x^2 + x^3*(d + e*x)
-var Group = &Pass{Name: "group", NeedsRepeats: true, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
 	if c.Lists(ir.Sum) == cost.AnyLists { // any number of terms is one round
 		return root
 	}

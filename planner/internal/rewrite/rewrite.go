@@ -17,8 +17,8 @@ type Pass struct {
 	Run  func(c *Context, root ir.Ref) ir.Ref
 	// Extra is how many times longer than a simple pass it takes, beyond the first.
 	Extra int
-	// NeedsRepeats says that it can do nothing unless the source uses some number or value twice.
-	NeedsRepeats bool
+	// Needs is what a version must have for it to find anything to do.
+	Needs Traits
 	// Essential says that if it finds nothing to do, nor will the rest of its strategy.
 	Essential bool
 }
@@ -31,15 +31,17 @@ const nestedRounds = 3
 
 // Context is what passes work in. Its buffers are reused from one program to the next.
 type Context struct {
-	*cost.Model
+	cost.Model
 	// Guards says how far each node of the plan as written may be rearranged.
 	Guards ir.Table[ir.Guard]
 	// Offer adds a version to the candidates, beside the one that the pass returns.
 	Offer func(root ir.Ref)
 	// Written is the cost of the plan as written, which sets the tasks that passes may spend.
 	Written cost.Cost
+	// SourceRepeats says that the plan as written uses some number or value twice.
+	SourceRepeats bool
 	// Walk describes the version that the running pass was given.
-	Walk *ir.Walk
+	Walk ir.Walk
 	// Declined is set by a pass that has let tasks go unsaved, to keep to its rounds.
 	Declined bool
 
@@ -65,14 +67,14 @@ func (c *Context) Reset(written ir.Ref, guards ir.Table[ir.Guard]) {
 
 // Estimate returns the cost model's price for a version, which Walk then describes.
 func (c *Context) Estimate(root ir.Ref) cost.Cost {
-	c.Walk.Visit(c.Graph, root)
-	return c.Total(c.Walk)
+	c.Walk.Visit(&c.Graph, root)
+	return c.Total(&c.Walk)
 }
 
 // begin returns the nodes under root, operands first, each as its own image.
 func (c *Context) begin(root ir.Ref) []ir.Ref {
-	c.images.Reset(c.Graph)
-	return c.Walk.Visit(c.Graph, root)
+	c.images.Reset(&c.Graph)
+	return c.Walk.Visit(&c.Graph, root)
 }
 
 // rebuild returns node r on its operands' images.
@@ -95,10 +97,10 @@ func (c *Context) rebuild(r ir.Ref) ir.Ref {
 	return c.With(r, m)
 }
 
-// anywhere reports whether the test holds for some node of that kind. Most passes
-// find nothing to do in most versions, and this is the cheap way to learn it.
+// anywhere reports whether the test holds for some node of that kind. It is the cheap
+// way for a pass to learn that there is nothing to do, where Traits cannot tell.
 func (c *Context) anywhere(root ir.Ref, kind ir.Op, test func(*Context, ir.Ref) bool) bool {
-	for _, r := range c.Walk.Visit(c.Graph, root) {
+	for _, r := range c.Walk.Visit(&c.Graph, root) {
 		if c.Op(r) == kind && test(c, r) {
 			return true
 		}
@@ -110,7 +112,7 @@ func (c *Context) anywhere(root ir.Ref, kind ir.Op, test func(*Context, ir.Ref) 
 // node rebuilt on its operands' images, and returns what replaces it.
 func (c *Context) apply(root ir.Ref, kind ir.Op, rule func(ir.Ref) ir.Ref) ir.Ref {
 	changed := false
-	for _, r := range c.Walk.Visit(c.Graph, root) {
+	for _, r := range c.Walk.Visit(&c.Graph, root) {
 		image := r
 		if c.Span = c.At(r).Span; changed {
 			image = c.rebuild(r)
@@ -122,7 +124,7 @@ func (c *Context) apply(root ir.Ref, kind ir.Op, rule func(ir.Ref) ir.Ref) ir.Re
 			continue
 		}
 		if !changed {
-			c.images.Reset(c.Graph)
+			c.images.Reset(&c.Graph)
 		}
 		c.images.Set(r, image)
 		changed = true
@@ -137,7 +139,7 @@ func (c *Context) apply(root ir.Ref, kind ir.Op, rule func(ir.Ref) ir.Ref) ir.Re
 // know what the rest of the version shares. The rule's node is held once, and the
 // rule returns a node that is held in its place.
 func (c *Context) improve(root ir.Ref, kind ir.Op, rule func(ir.Ref) ir.Ref) ir.Ref {
-	c.held.Reset(c.Graph)
+	c.held.Reset(&c.Graph)
 	for _, r := range c.begin(root) {
 		image := c.rebuild(r)
 		c.hold(image)

@@ -29,8 +29,8 @@ type sharer struct {
 }
 
 func sharePass(name string, inTime bool) *Pass {
-	return &Pass{Name: name, NeedsRepeats: true, Run: func(c *Context, root ir.Ref) ir.Ref {
-		s, order := &c.sharer, c.Walk.Visit(c.Graph, root)
+	return &Pass{Name: name, Needs: TwoRepeats, Run: func(c *Context, root ir.Ref) ir.Ref {
+		s, order := &c.sharer, c.Walk.Visit(&c.Graph, root)
 		s.pairs = s.pairs[:0]
 		for _, r := range order {
 			for p := range c.pairings(r) {

@@ -72,7 +72,7 @@ type shortener struct {
 
 func (s *shortener) run(root ir.Ref) ir.Ref {
 	order := s.begin(root)
-	s.chains.Reset(s.Graph)
+	s.chains.Reset(&s.Graph)
 	s.findSlack(&s.slack)
 	s.findLinks(order)
 	for _, r := range order {
@@ -111,7 +111,7 @@ func (s *shortener) run(root ir.Ref) ir.Ref {
 // and still not be the latest operand on its way to the root.
 func (c *Context) findSlack(slack *ir.Table[int32]) {
 	order := c.Walk.Order
-	slack.Reset(c.Graph)
+	slack.Reset(&c.Graph)
 	for _, r := range order[:len(order)-1] {
 		*slack.At(r) = math.MaxInt32
 	}
@@ -127,8 +127,8 @@ func (c *Context) findSlack(slack *ir.Table[int32]) {
 // the one with the longest way still to go.
 func (s *shortener) findLinks(order []ir.Ref) {
 	length := &s.length
-	length.Reset(s.Graph)
-	s.next.Reset(s.Graph)
+	length.Reset(&s.Graph)
+	s.next.Reset(&s.Graph)
 	for _, r := range slices.Backward(order) {
 		link := s.latest(r)
 		if s.Op(r).IsAlgebra() && link.Times() == 1 && !s.IsLiteral(link.Ref) && length.Get(r) >= length.Get(link.Ref) {

@@ -70,7 +70,7 @@ type region struct {
 }
 
 func spreadPass(name string, e effort) *Pass {
-	return &Pass{Name: name, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
+	return &Pass{Name: name, Needs: Nested, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
 		c.spreader.Context, c.spreader.effort = c, e
 		if c.Written.Tasks <= SmallProgram {
 			c.spreader.effort = far
@@ -138,22 +138,17 @@ func (c *Context) maySpread(root ir.Ref) bool {
 		// A common denominator would save neither rounds nor tasks, unless a term is 1.
 		return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
 	}
-	return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen) || c.anywhere(root, ir.Sum, (*Context).hasDivisorToMove)
+	return true
 }
 
-// hasBracketToOpen reports whether a factor is a product or a sum that could be taken apart.
-// A sum of literals is, only where lists take results.
 func (c *Context) hasBracketToOpen(product ir.Ref) bool {
-	return slices.ContainsFunc(c.Args(product), func(factor ir.Operand) bool {
-		return c.Op(factor.Ref) == ir.Product || c.Op(factor.Ref) == ir.Sum && (c.listsResults() || !c.AllLiteral(c.Args(factor.Ref)))
-	})
+	return c.factorTraits(c.Args(product)).Has(Nested)
 }
 
-// hasDivisorToMove reports whether a term divides, so that the sum could share its denominator.
-func (c *Context) hasDivisorToMove(sum ir.Ref) bool {
-	return slices.ContainsFunc(c.Args(sum), func(term ir.Operand) bool {
-		return c.Op(term.Ref) == ir.Product && slices.ContainsFunc(c.Args(term.Ref), func(factor ir.Operand) bool { return factor.Count < 0 })
-	})
+// mayOpen reports whether a factor is a product or a sum that could be taken apart.
+// A sum of literals is, only where lists take results.
+func (c *Context) mayOpen(factor ir.Ref) bool {
+	return c.Op(factor) == ir.Product || c.Op(factor) == ir.Sum && (c.listsResults() || !c.AllLiteral(c.Args(factor)))
 }
 
 // isBeaten reports whether another option is better for every mode.
@@ -179,7 +174,7 @@ func (s *spreader) cutRegions(root ir.Ref) (total int32) {
 		s.findSlack(&s.slack)
 		urgent = s.Ready(root) / 4
 	}
-	s.regions.Reset(s.Graph)
+	s.regions.Reset(&s.Graph)
 	for _, r := range s.Walk.Order {
 		size := int32(s.At(r).Size())
 		if !s.Op(r).IsAlgebra() || size > maxOperands || s.slack.Get(r) > urgent {

@@ -44,9 +44,9 @@ type Scheduler struct {
 func (s *Scheduler) Schedule(w *ir.Walk, order Order) (root ir.Ref) {
 	s.order = order
 	s.random.Seed(uint64(order), 0)
-	s.images.Reset(s.Graph)
-	s.shared.Reset(s.Graph)
-	s.wanted.Reset(s.Graph)
+	s.images.Reset(&s.Graph)
+	s.shared.Reset(&s.Graph)
+	s.wanted.Reset(&s.Graph)
 	for _, r := range w.Order {
 		if s.Op(r) <= ir.Answers {
 			for _, arg := range s.Args(r) {

@@ -36,19 +36,18 @@ func tree(g *ir.Graph, r *rand.Rand, kind ir.Op, depth int) ir.Ref {
 func TestTheCostModelPredictsTheSchedule(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 2))
-	var g ir.Graph
 	var w ir.Walk
 	var m cost.Model
+	g := &m.Graph
 	s := schedule.Scheduler{Builder: schedule.Builder{Model: &m}}
 	for i := range 3000 {
 		agent, _ := target.Builtin([]string{"pi", "edenlayer", "calcc"}[i%3])
-		g.Reset(t.Context(), 100)
-		m.Reset(&g, agent, 100)
-		version := g.Answers(ir.Operand{Ref: tree(&g, r, ir.Sum+ir.Op(i%2), 3), Count: 1})
-		w.Visit(&g, version)
+		m.Reset(t.Context(), agent, 100)
+		version := g.Answers(ir.Operand{Ref: tree(g, r, ir.Sum+ir.Op(i%2), 3), Count: 1})
+		w.Visit(g, version)
 		want := m.Total(&w)
 		plan := s.Schedule(&w, schedule.Usual)
-		w.Visit(&g, plan)
+		w.Visit(g, plan)
 		if got := m.Total(&w); got != want {
 			require.Equal(t, want, got, "%s\n%s\n%s", agent.Name, g.Dump(version), g.Dump(plan))
 		}
