@@ -119,32 +119,45 @@ func (m *Model) Tasks(r ir.Ref) int32 {
 
 // Total returns the cost of the version that w has visited. For a plan it is exact.
 func (m *Model) Total(w *ir.Walk) Cost {
-	total := Cost{Rounds: int(m.Ready(w.Order[len(w.Order)-1]))}
+	rounds, tasks := m.Ready(w.Root()), 0
 	for _, r := range w.Order {
-		total.Tasks += int(m.prices[r>>1].tasks)
+		tasks += int(m.prices[uint32(r)>>1].tasks)
 	}
-	return total
+	return Cost{tasks, int(rounds)}
 }
 
 func (m *Model) priceNewNodes() {
-	for n := len(m.prices); n < m.Len(); n++ {
-		var p price
-		if r := ir.ID(n).Ref(); !m.IsLiteral(r) {
-			p = m.price(r)
+	first := len(m.prices)
+	prices := slices.Grow(m.prices, m.Len()-first)[:m.Len()]
+	m.prices = prices // a node asks only about older ones
+	for n := first; n < len(prices); n++ {
+		switch r := ir.ID(n).Ref(); m.Op(r) {
+		case ir.Const, ir.Input:
+			prices[n] = price{}
+		case ir.Task, ir.Call:
+			ready := int32(0)
+			for _, arg := range m.Args(r) {
+				ready = max(ready, prices[uint32(arg.Ref)>>1].ready)
+			}
+			prices[n] = price{ready + 1, 1}
+		case ir.Sum, ir.Product:
+			prices[n] = m.priceAlgebra(m.Op(r), m.Args(r))
+		default:
+			prices[n] = m.priceHolder(m.Op(r), m.Args(r))
 		}
-		m.prices = append(m.prices, p)
 	}
 }
 
-func (m *Model) price(r ir.Ref) (p price) {
-	op, args := m.Op(r), m.Args(r)
-	if op.IsAlgebra() {
-		weight, tasks := m.Close(op, m.TallyOf(op, args))
-		if op == ir.Sum && m.continuesList(args, weight.Round()) {
-			return price{weight.Round() - 1, tasks - 1}
-		}
-		return price{weight.Round(), tasks}
+func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
+	weight, tasks := m.Close(kind, m.TallyOf(kind, args))
+	if m.sums == AnyLists && kind == ir.Sum && m.continuesList(args, weight.Round()) {
+		return price{weight.Round() - 1, tasks - 1}
 	}
+	return price{weight.Round(), tasks}
+}
+
+// priceHolder prices a node that computes nothing: the answers, a fence or a member.
+func (m *Model) priceHolder(op ir.Op, args []ir.Operand) (p price) {
 	for _, arg := range args {
 		ready := m.prices[arg.Ref>>1].ready
 		if op == ir.Answers && m.Op(arg.Ref) <= ir.Member { // only a task can hold an answer
@@ -153,18 +166,12 @@ func (m *Model) price(r ir.Ref) (p price) {
 		}
 		p.ready = max(p.ready, ready)
 	}
-	if op == ir.Task || op == ir.Call {
-		return price{p.ready + 1, 1}
-	}
 	return p
 }
 
 // continuesList reports whether a sum, which would be ready in that round, waits only for
 // a fenced sum. Its other terms can then go on the end of that one's list.
 func (m *Model) continuesList(terms []ir.Operand, ready int32) bool {
-	if m.sums != AnyLists {
-		return false
-	}
 	late := 0
 	for _, term := range terms {
 		if m.Ready(term.Ref) < ready-1 {

@@ -143,7 +143,7 @@ func (f fingerprints) compute(r Ref) *big.Int {
 			total.Add(total, new(big.Int).Mul(f.of(arg.Ref), big.NewInt(int64(arg.Count*n.TaskCount(i)))))
 		}
 		if n.Fn == ast.Mean {
-			total.Mul(total, new(big.Int).ModInverse(big.NewInt(int64(n.size)), f.prime))
+			total.Mul(total, new(big.Int).ModInverse(big.NewInt(int64(n.Size())), f.prime))
 		}
 	default:
 		hash := uint64(n.Fn) + uint64(n.Source+1)<<8

@@ -46,10 +46,11 @@ func (r Ref) Neg() Ref { return r ^ 1 }
 
 // NegIf returns r with the other sign if negative holds.
 func (r Ref) NegIf(negative bool) Ref {
+	var sign Ref
 	if negative {
-		return r.Neg()
+		sign = 1
 	}
-	return r
+	return r ^ sign
 }
 
 // Operand is a term of a sum with its coefficient, or a factor of a product with
@@ -91,25 +92,20 @@ func (op Op) IsAlgebra() bool { return op == Sum || op == Product }
 
 // Node is a value. All its fields are settled when it is made.
 type Node struct {
-	label
-	Unknown bool // it needs an Input or a Call
+	Op      Op
+	Fn      ast.Op // of a Task
+	Unknown bool   // it needs an Input or a Call
+	Source  ast.ID // of an Input, a Call or a Member
 	Span    ast.Span
 	// Value is a Const's number, or what the agent answers to a Task on known
 	// Consts and Tasks. Otherwise it is NaN.
 	Value float64
 
-	first, size int32 // in Graph.operands
-}
-
-// label is what tells apart two nodes on the same operands.
-type label struct {
-	Op     Op
-	Fn     ast.Op // of a Task
-	Source ast.ID // of an Input, a Call or a Member
+	first, end uint32 // in Graph.operands
 }
 
 // Size returns the number of operands.
-func (n *Node) Size() int { return int(n.size) }
+func (n *Node) Size() int { return int(n.end - n.first) }
 
 // Graph is a set of nodes. The zero Graph is ready after Reset.
 type Graph struct {
@@ -122,24 +118,40 @@ type Graph struct {
 	hasUnknowns bool
 	generation  uint64 // counts the calls of Reset, so that a Walk can tell
 	nodes       []Node
-	ops         []Op // each node's again, packed, since that is asked for most
 	operands    []Operand
 	index       index
 	stack       []Operand // operand lists under construction, innermost last
-	position    []int32   // by node; all 0 between calls of merge and equal
 	values      []float64
+
+	// These two are by node, for as many as nodes has room for.
+	ops      []Op    // each node's again, packed, since that is asked for most
+	position []int32 // all 0 between calls of merge and equal
 }
 
 // Reset empties the graph, to work for ctx on a program of about size nodes.
 func (g *Graph) Reset(ctx context.Context, size int) {
 	g.Budget, g.generation = Budget{left: size, meter: work.NewMeter(ctx)}, g.generation+1
 	size *= 2
-	g.nodes = append(emptied(g.nodes, size), Node{}, Node{Value: 1})
-	g.ops = append(emptied(g.ops, size), Const, Const)
-	g.position = append(emptied(g.position, size), 0, 0)
+	if cap(g.nodes) <= size+1 {
+		g.nodes = []Node{{}, {Value: 1}}
+		g.makeRoom(size + 2)
+	}
+	g.nodes = g.nodes[:2]
 	g.operands, g.stack = emptied(g.operands, size), g.stack[:0]
 	g.MaxTimes, g.hasUnknowns = MaxCount, false
 	g.index.reset(size)
+}
+
+// makeRoom moves the nodes to where there is room for so many.
+func (g *Graph) makeRoom(room int) {
+	g.nodes = append(make([]Node, 0, room), g.nodes...)
+	g.ops, g.position = resized(g.ops, room), resized(g.position, room)
+}
+
+func resized[T any](old []T, size int) []T {
+	rows := make([]T, size)
+	copy(rows, old)
+	return rows
 }
 
 // emptied returns an empty buffer with that much room. Unlike slices.Grow it
@@ -155,15 +167,15 @@ func emptied[T any](buffer []T, room int) []T {
 func (g *Graph) Len() int { return len(g.nodes) }
 
 // At returns the node that r refers to. The caller must not change it.
-func (g *Graph) At(r Ref) *Node { return &g.nodes[r>>1] }
+func (g *Graph) At(r Ref) *Node { return &g.nodes[uint32(r)>>1] }
 
 // Op returns the kind of r's node.
-func (g *Graph) Op(r Ref) Op { return g.ops[r>>1] }
+func (g *Graph) Op(r Ref) Op { return g.ops[uint32(r)>>1] }
 
 // Args returns the operands of r's node. The caller must not change them.
 func (g *Graph) Args(r Ref) []Operand {
 	n := g.At(r)
-	return g.operands[n.first : n.first+n.size]
+	return g.operands[n.first:n.end]
 }
 
 // IsLiteral reports whether r is written into a plan as a plain number.
@@ -181,10 +193,7 @@ func (g *Graph) AllLiteral(args []Operand) bool {
 
 // Value returns the Value of r's node with r's sign, and never -0.
 func (g *Graph) Value(r Ref) float64 {
-	if r.Negative() {
-		return 0 - g.At(r).Value
-	}
-	return g.At(r).Value + 0
+	return math.Float64frombits(math.Float64bits(g.At(r).Value)^uint64(r)<<63) + 0
 }
 
 // Const returns the one node for a number.
@@ -197,13 +206,11 @@ func (g *Graph) Const(value float64) Ref {
 		return One.NegIf(value < 0)
 	}
 	pattern := math.Float64bits(size)
-	hash := mix(pattern ^ pattern>>32)
+	hash := finish(mix(pattern ^ pattern>>32))
 	for place := g.index.first(hash); ; place = g.index.next(place) {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
-			n := g.add(label{Op: Const}, nil)
-			g.nodes[n].Value = size
-			return g.index.fill(e, hash, n).NegIf(value < 0)
+			return g.add(e, hash, label{Op: Const}, size, nil).NegIf(value < 0)
 		case e.hash == hash && g.nodes[e.node].Op == Const && g.nodes[e.node].Value == size:
 			return e.node.Ref().NegIf(value < 0)
 		}
@@ -220,17 +227,21 @@ func (g *Graph) Unknown(op Op, source ast.ID, args ...Operand) Ref {
 // Task returns the call of fn on args, whether or not the target has such a tool.
 func (g *Graph) Task(fn ast.Op, args ...Operand) Ref {
 	r, fresh := g.intern(label{Op: Task, Fn: fn}, args)
-	if !fresh || g.At(r).Unknown {
+	n := g.At(r)
+	if !fresh || n.Unknown {
 		return r
 	}
-	g.values = g.values[:0]
-	for _, arg := range args {
-		if g.Op(arg.Ref) > Task {
+	if len(g.values) < len(args) {
+		g.values = make([]float64, 2*len(args))
+	}
+	values := g.values[:len(args)]
+	for i, arg := range args {
+		if g.At(arg.Ref).Op > Task {
 			return r
 		}
-		g.values = append(g.values, g.Value(arg.Ref))
+		values[i] = g.Value(arg.Ref)
 	}
-	g.At(r).Value = fn.Float64(g.values)
+	n.Value = fn.Float64(values)
 	return r
 }
 
@@ -262,17 +273,6 @@ func (g *Graph) With(r Ref, m Mark) Ref {
 	default:
 		return g.Unknown(n.Op, n.Source, args...)
 	}
-}
-
-func (g *Graph) add(l label, args []Operand) ID {
-	g.position = append(g.position, 0)
-	g.ops = append(g.ops, l.Op)
-	g.nodes = append(g.nodes, Node{})
-	n := &g.nodes[len(g.nodes)-1]
-	n.label, n.Span, n.Value, n.first, n.size = l, g.Span, math.NaN(), int32(len(g.operands)), int32(len(args))
-	g.operands = append(g.operands, args...)
-	n.Unknown = g.hasUnknowns && g.anyUnknown(args)
-	return ID(len(g.nodes) - 1)
 }
 
 // Guard says how far a node of the plan as written may be rearranged.

@@ -1,37 +1,77 @@
 package ir
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 )
 
+// label is what tells apart two nodes on the same operands.
+type label struct {
+	Op     Op
+	Fn     ast.Op
+	Source ast.ID
+}
+
 // intern returns the one node for a label on args, and whether it is new.
 func (g *Graph) intern(l label, args []Operand) (Ref, bool) {
-	unordered := l.Op.IsAlgebra() || l.Fn == ast.Add || l.Fn == ast.Multiply
-	hash, shift := uint32(l.Op)+uint32(l.Fn)<<4+uint32(l.Source)*0x9e3779b1, uint32(31)
-	if unordered {
-		shift = 1
-	}
+	sum := uint64(l.Source)<<16 | uint64(l.Fn)<<8 | uint64(l.Op)
+	step := l.step()
 	for _, arg := range args {
-		hash = hash*shift + mix(uint64(arg.Ref)<<32|uint64(uint32(arg.Count)))
+		sum = sum*step + mix(uint64(uint32(arg.Ref))|uint64(arg.Count)<<32)
 	}
+	hash := finish(sum)
 	for place := g.index.first(hash); ; place = g.index.next(place) {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
-			return g.index.fill(e, hash, g.add(l, args)), true
-		case e.hash == hash && g.nodes[e.node].label == l && g.equal(g.Args(e.node.Ref()), args, unordered):
+			return g.add(e, hash, l, math.NaN(), args), true
+		case e.hash == hash && g.equal(e.node.Ref(), l, args):
 			return e.node.Ref(), false
 		}
 	}
 }
 
-func (g *Graph) equal(a, b []Operand, unordered bool) bool {
+// step is what the hash is multiplied by between operands: 1 if their order makes no difference.
+func (l label) step() uint64 {
+	const unorderedFns = 1<<ast.Add | 1<<ast.Multiply
+	if l.Op.IsAlgebra() || uint64(unorderedFns)>>l.Fn&1 != 0 {
+		return 1
+	}
+	return 31
+}
+
+// add appends a node, and lists it in a free entry of the index.
+func (g *Graph) add(e *entry, hash uint32, l label, value float64, args []Operand) Ref {
+	id, first := len(g.nodes), len(g.operands)
+	if id == cap(g.nodes) {
+		g.makeRoom(2 * id)
+	}
+	g.nodes = g.nodes[:id+1]
+	n := &g.nodes[id]
+	n.Op, n.Fn, n.Source, n.Span, n.Value = l.Op, l.Fn, l.Source, g.Span, value
+	n.first, n.end = uint32(first), uint32(first+len(args))
+	n.Unknown = g.hasUnknowns && g.anyUnknown(args)
+	g.ops[id], *e = l.Op, entry{hash, ID(id)}
+	for _, arg := range args { // most lists are too short to pay for a call of copy
+		g.operands = append(g.operands, arg)
+	}
+	if g.index.room--; g.index.room < 0 {
+		g.index.grow()
+	}
+	return ID(id).Ref()
+}
+
+// equal reports whether r is the node for a label on operands b.
+func (g *Graph) equal(r Ref, l label, b []Operand) bool {
+	n, a := g.At(r), g.Args(r)
 	switch {
+	case l != label{n.Op, n.Fn, n.Source}:
+		return false
 	case slices.Equal(a, b):
 		return true
-	case !unordered || len(a) != len(b):
+	case l.step() != 1 || len(a) != len(b):
 		return false
 	case len(a) == 2:
 		return a[0] == b[1] && a[1] == b[0]
@@ -46,11 +86,15 @@ func (g *Graph) equal(a, b []Operand, unordered bool) bool {
 	return same
 }
 
-func mix(x uint64) uint32 {
-	const golden = 0x9e3779b97f4a7c15
+const golden = 0x9e3779b97f4a7c15
+
+// mix scatters the bits of one part of a hash, and finish those of their sum.
+func mix(x uint64) uint64 {
 	x *= golden
-	return uint32((x ^ x>>32) * golden >> 32)
+	return x ^ x>>32
 }
+
+func finish(sum uint64) uint32 { return uint32(sum * golden >> 32) }
 
 // index finds nodes by hash, with open addressing. A Go map cannot key on a list
 // of operands, and is several times slower to clear and to fill.
@@ -76,15 +120,6 @@ func (x *index) reset(size int) {
 func (x *index) first(hash uint32) int { return int(hash) & (len(x.entries) - 1) }
 
 func (x *index) next(place int) int { return (place + 1) & (len(x.entries) - 1) }
-
-// fill puts a node in a free entry, and returns it.
-func (x *index) fill(e *entry, hash uint32, node ID) Ref {
-	*e = entry{hash, node}
-	if x.room--; x.room < 0 {
-		x.grow()
-	}
-	return node.Ref()
-}
 
 func (x *index) grow() {
 	old := x.entries

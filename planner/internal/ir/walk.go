@@ -1,7 +1,5 @@
 package ir
 
-import "slices"
-
 // Table holds a value for each node. The zero Table holds zeros.
 type Table[T any] struct{ rows []T }
 
@@ -22,19 +20,20 @@ func (t *Table[T]) Empty() { t.rows = t.rows[:0] }
 
 // Get returns the value for r's node.
 func (t *Table[T]) Get(r Ref) (value T) {
-	if int(r>>1) < len(t.rows) {
-		return t.rows[r>>1]
+	if i := uint(uint32(r) >> 1); i < uint(len(t.rows)) {
+		return t.rows[i]
 	}
 	return value
 }
 
 // At returns the place of the value for r's node. It lasts until a newer node is asked for.
 func (t *Table[T]) At(r Ref) *T {
-	for int(r>>1) >= len(t.rows) {
+	i := uint(uint32(r) >> 1)
+	for i >= uint(len(t.rows)) {
 		var zero T
 		t.rows = append(t.rows, zero)
 	}
-	return &t.rows[r>>1]
+	return &t.rows[i]
 }
 
 // Images holds what a pass has made of each node.
@@ -66,12 +65,13 @@ type Walk struct {
 	root       Ref
 	generation uint64
 	uses       []int32
+	room       []Ref // Order is its end
 }
 
 // Uses returns how many operands in the version refer to r's node.
 func (w *Walk) Uses(r Ref) int32 {
-	if int(r>>1) < len(w.uses) {
-		return w.uses[r>>1]
+	if i := uint(uint32(r) >> 1); i < uint(len(w.uses)) {
+		return w.uses[i]
 	}
 	return 0
 }
@@ -85,35 +85,49 @@ func (w *Walk) Visit(g *Graph, root Ref) []Ref {
 }
 
 func (w *Walk) visit(g *Graph, root Ref) {
+	size := int(root.ID()) + 1
 	w.root, w.generation = root, g.generation
-	w.Operands, w.Repeats, w.Repeated, w.FanOut = 0, false, 0, 1
-	ops := g.ops[:root.ID()+1]
-	w.uses, w.Order = zeroed(w.uses, len(ops)), w.Order[:0]
-	uses := w.uses[:len(ops)]
-	uses[len(ops)-1] = 1
-	for n := len(ops) - 1; n > 1; n-- {
-		if uses[n] == 0 || ops[n] <= Input {
-			continue
-		}
-		w.Order = append(w.Order, ID(n).Ref())
-		args := g.Args(ID(n).Ref())
-		w.Operands += len(args)
-		for _, arg := range args {
-			if uses[arg.Ref>>1]++; uses[arg.Ref>>1] > 1 {
-				w.noteRepeat(g, arg.Ref)
-			}
-		}
+	w.Repeats, w.Repeated, w.FanOut = false, 0, 1
+	if w.uses = zeroed(w.uses, size); len(w.room) < size {
+		w.room = make([]Ref, cap(w.uses))
 	}
-	slices.Reverse(w.Order)
+	if w.countUses(g, size) {
+		w.noteRepeats(g)
+	}
 }
 
-func (w *Walk) noteRepeat(g *Graph, r Ref) {
-	uses := w.Uses(r)
-	if w.Repeats = w.Repeats || r.Abs() > One; uses == 2 {
-		w.Repeated++
+// countUses goes down from the root, and reports whether anything is used twice.
+func (w *Walk) countUses(g *Graph, size int) (anyRepeats bool) {
+	nodes, uses := g.nodes[:size], w.uses[:size]
+	first, most := size, int32(0)
+	uses[size-1], w.Operands = 1, 0
+	for i := len(uses) - 1; i > 1; i-- {
+		if uses[i] == 0 || nodes[i].Op <= Input {
+			continue
+		}
+		first--
+		w.room[first] = ID(i).Ref()
+		w.Operands += nodes[i].Size()
+		for _, arg := range g.operands[nodes[i].first:nodes[i].end] {
+			count := &uses[uint32(arg.Ref)>>1]
+			*count++
+			most |= *count
+		}
 	}
-	if g.Op(r) > Call {
-		w.FanOut = max(w.FanOut, uses)
+	w.Order = w.room[first:size]
+	return most > 1
+}
+
+func (w *Walk) noteRepeats(g *Graph) {
+	for i, uses := range w.uses {
+		if uses < 2 {
+			continue
+		}
+		w.Repeated++
+		w.Repeats = ID(i).Ref() > One
+		if g.ops[i] > Call {
+			w.FanOut = max(w.FanOut, uses)
+		}
 	}
 }
 
