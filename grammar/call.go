@@ -83,7 +83,7 @@ func (a *arguments) build(p *parser, function string) []syntax.ID {
 
 // build returns the values of a run, the first with any name that it has.
 func (r run) build(p *parser) []syntax.Operand {
-	values := r.Values.values()
+	values := r.Values.all
 	if r.Label != nil {
 		label := p.word(*r.Label)
 		span := label.Span.Join(values[0].Span)
@@ -99,7 +99,7 @@ func (a application) build(p *parser, at place) syntax.Operand {
 	if a.Arguments != nil {
 		args = a.Arguments.build(p, name.Text)
 	} else {
-		args, form = []syntax.ID{a.Argument.value().ID}, syntax.FormArgument
+		args, form = []syntax.ID{a.Argument.ID}, syntax.FormArgument
 	}
 
 	var x syntax.Operand
@@ -107,13 +107,13 @@ func (a application) build(p *parser, at place) syntax.Operand {
 	case a.Base == nil:
 		x = p.called(name, args, at.span)
 	case len(args) == 1 && args[0] != syntax.None && p.Nodes[args[0]].Kind != syntax.Named:
-		x = p.logarithm(args[0], a.Base.value(), at.span)
+		x = p.logarithm(args[0], a.Base.Operand, at.span)
 	default:
 		p.Fail(ast.CodeSyntax, at.span, "a logarithm with a base takes one argument", "write log(x, base)")
 	}
 	switch {
 	case a.Power != nil:
-		x = p.powerOfFunction(x, name.Span, a.Power.value())
+		x = p.powerOfFunction(x, name.Span, a.Power.Operand)
 	case a.Raised != nil:
 		x = p.powerOfFunction(x, name.Span, p.raised(p.tokens[a.Raised.Pos.Offset].span))
 	}

@@ -2,7 +2,10 @@ package grammar
 
 import (
 	"errors"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"weak"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -17,53 +20,75 @@ import (
 // position returns where in p.tokens one of participle's tokens starts.
 func (p *parser) position(t *lexer.Token) int { return min(t.Pos.Offset, len(p.tokens)-1) }
 
-func onFirstUse[G any](p *parser, options ...participle.Option) func() *participle.Parser[G] {
-	return sync.OnceValue(func() *participle.Parser[G] {
-		return participle.MustBuild[G](append(p.productions(), options...)...)
+// parsers holds a weak.Pointer to each parser, by its number. Participle gives a Parse
+// method nothing but the tokens, so each of them has that number as its Line.
+var (
+	parsers    sync.Map
+	lastNumber atomic.Int64
+)
+
+func (p *parser) register() {
+	p.line = int(lastNumber.Add(1))
+	parsers.Store(p.line, weak.Make(p))
+	runtime.AddCleanup(p, func(number int) { parsers.Delete(number) }, p.line)
+}
+
+// takeOver has the climber read from where participle has got to.
+func takeOver(tokens *lexer.PeekingLexer, read func(*parser) (found bool)) error {
+	entry, _ := parsers.Load(tokens.Peek().Pos.Line)
+	p := entry.(weak.Pointer[parser]).Value()
+	p.seek(p.position(tokens.Peek()))
+	if endsItem(p.kind) {
+		return participle.NextMatch
+	}
+	outer := p.lexer
+	p.lexer = tokens
+	found := read(p)
+	p.catchUp()
+	if p.lexer = outer; !found {
+		return participle.NextMatch
+	}
+	return nil
+}
+
+// takeOperand is takeOver for one operand, which is None if there is none.
+func takeOperand(tokens *lexer.PeekingLexer, into *syntax.Operand, read func(*parser) syntax.Operand) error {
+	return takeOver(tokens, func(p *parser) bool {
+		*into = read(p)
+		return into.ID != syntax.None
 	})
 }
 
-// partOf returns the parser for one production of a grammar. It converts as
-// participle.ParserForProduction does, which cannot look up an interface.
-func partOf[P, G any](whole func() *participle.Parser[G]) func() *participle.Parser[P] {
-	return func() *participle.Parser[P] { return (*participle.Parser[P])(whole()) }
-}
-
-// climbing has participle call read wherever the grammar says T.
-func climbing[T any](p *parser, read func() (result T, ok bool)) participle.Option {
-	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (none T, _ error) {
-		p.seek(p.position(tokens.Peek()))
-		if endsItem(p.kind) {
-			return none, participle.NextMatch
-		}
-		outer := p.lexer
-		p.lexer = tokens
-		result, ok := read()
-		p.catchUp()
-		if p.lexer = outer; !ok {
-			return none, participle.NextMatch
-		}
-		return result, nil
+func (e *expressions) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOver(tokens, func(p *parser) bool {
+		e.all = p.commaSeparated(e.room[:0])
+		return true
 	})
 }
 
-// climbingOne is climbing for a T that is one operand, or None if there is no T.
-func climbingOne[T expression](p *parser, read func() syntax.Operand) participle.Option {
-	return climbing(p, func() (T, bool) {
-		x := read()
-		return any(&climbed{first: [1]syntax.Operand{x}}).(T), x.ID != syntax.None
-	})
+func (e *expression) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &e.Operand, func(p *parser) syntax.Operand { return p.nestedExpression(conditional) })
 }
 
-// climbed carries the climber's result through participle.
-type climbed struct {
-	first [1]syntax.Operand
-	all   []syntax.Operand // of expressions, which start out in first
+func (d *disjunction) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &d.Operand, func(p *parser) syntax.Operand { return p.nestedExpression(alternatives) })
 }
 
-func (c *climbed) value() syntax.Operand { return c.first[0] }
+func (t *term) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &t.Operand, (*parser).seriesTerm)
+}
 
-func (c *climbed) values() []syntax.Operand { return c.all }
+func (f *factor) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &f.Operand, (*parser).bareArgument)
+}
+
+func (s *script) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &s.Operand, (*parser).script)
+}
+
+func (a *texArgument) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &a.Operand, (*parser).texArgument)
+}
 
 // catchUp moves participle past the tokens that the climber has read.
 func (p *parser) catchUp() {

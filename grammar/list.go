@@ -10,7 +10,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 	if l.Items == nil {
 		return p.list(nil, at.span)
 	}
-	values := l.Items.Values.values()
+	values := l.Items.Values.all
 	if len(l.Items.Loops) > 0 {
 		return p.Spanning(p.comprehension(values, l.Items.Loops), at.span)
 	}
@@ -24,7 +24,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 }
 
 func (t tuple) build(p *parser, at place) syntax.Operand {
-	values := t.Items.Values.values()
+	values := t.Items.Values.all
 	if len(t.Items.Loops) > 0 {
 		return grouped(p.comprehension(values, t.Items.Loops), at.span)
 	}
@@ -68,12 +68,12 @@ func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.O
 		if len(children) > MaxDepth {
 			p.Fail(ast.CodeLimit, span, "this comprehension has too many clauses", "give the inner lists names")
 		}
-		names, over := p.pattern(l.Patterns), l.Over.value()
+		names, over := p.pattern(l.Patterns), l.Over.Operand
 		span = names.Span.Join(over.Span)
 		children = append(children, p.Add(syntax.For, span, names.ID, over.ID))
 		for _, filter := range l.Filters {
-			span = filter.value().Span
-			children = append(children, p.Add(syntax.Filter, span, filter.value().ID))
+			span = filter.Span
+			children = append(children, p.Add(syntax.Filter, span, filter.ID))
 		}
 	}
 	if len(elements) != 1 {
@@ -119,7 +119,7 @@ func (p *parser) withSuffix(x syntax.Operand, count int) syntax.Operand {
 	if p.depth+count > MaxDepth {
 		p.tooDeep(p.span(0))
 	}
-	s, at := handOver(p, p.grammars.suffix())
+	s, at := handOver(p, suffixGrammar())
 	return s.build(p, x, at)
 }
 
@@ -134,15 +134,15 @@ func (s *suffix) build(p *parser, of syntax.Operand, at place) syntax.Operand {
 	case s.From == nil:
 		p.Fail(ast.CodeSyntax, at.span, "these brackets hold no index", "write [0] for the first item, or [-1] for the last")
 	default:
-		x = p.node(syntax.Index, span, of.ID, s.From.value().ID)
+		x = p.node(syntax.Index, span, of.ID, s.From.ID)
 	}
 	x.Form = of.Form & (syntax.FormPercent | syntax.FormRate)
 	return x
 }
 
-func optional(e expression) syntax.ID {
+func optional(e *expression) syntax.ID {
 	if e == nil {
 		return syntax.None
 	}
-	return e.value().ID
+	return e.ID
 }

@@ -103,7 +103,7 @@ func (p *parser) primary(r reach) syntax.Operand {
 			return p.name()
 		}
 		if p.peek(1) == scan.OpenParen {
-			c, at := handOver(p, p.grammars.call())
+			c, at := handOver(p, callGrammar())
 			return c.build(p, at)
 		}
 	case scan.Vulgar:
@@ -119,7 +119,7 @@ func (p *parser) primary(r reach) syntax.Operand {
 			p.missingOperand()
 		}
 	}
-	x, at := handOver(p, p.grammars.operand())
+	x, at := handOver(p, operandGrammar())
 	return x.Primary.build(p, at)
 }
 

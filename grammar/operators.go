@@ -73,15 +73,14 @@ func (p *parser) climb(lowest precedence) syntax.Operand {
 	}
 }
 
-// commaSeparated reads expressions up to a comma that has no other after it, or one with a name.
-func (p *parser) commaSeparated() (expressions, bool) {
-	c := &climbed{}
-	c.all = append(c.first[:0], p.nestedExpression(conditional))
+// commaSeparated appends expressions up to a comma that has no other after it, or one with a name.
+func (p *parser) commaSeparated(all []syntax.Operand) []syntax.Operand {
+	all = append(all, p.nestedExpression(conditional))
 	for p.at(scan.Comma) && (!endsItem(p.peek(1)) || p.peek(1) == scan.EOF) && !p.isLabel(1) {
 		p.take()
-		c.all = append(c.all, p.nestedExpression(conditional))
+		all = append(all, p.nestedExpression(conditional))
 	}
-	return c, true
+	return all
 }
 
 // isLabel reports whether the token n places on names what follows, as in symbol="AAPL".

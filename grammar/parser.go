@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -18,7 +19,7 @@ import (
 // refuse by panicking with an *ast.Error, which syntax.Attempt recovers.
 type parser struct {
 	syntax.Builder
-	grammars   grammars
+	line       int // its number; see parsers
 	options    lower.Options
 	lastAnswer string // the name of the answer that the program may follow up, if any
 	meter      work.Meter
@@ -51,19 +52,16 @@ type progress struct {
 	doubt      *doubt   // the readings behind a refusal, if it has them
 }
 
-// idle holds parsers for reuse. It is no sync.Pool because each has grammars that
-// call back into it, and those take as long to build as a thousand small programs to read.
-var idle = make(chan *parser, 32)
+var idle sync.Pool
 
 func newParser() *parser {
-	select {
-	case p := <-idle:
-		return p
-	default:
-		p := &parser{}
-		p.grammars, p.scanner.Functions = newGrammars(p), p
-		return p
+	p, ok := idle.Get().(*parser)
+	if !ok {
+		p = new(parser)
+		p.scanner.Functions = p
+		p.register()
 	}
+	return p
 }
 
 // largeSource is the size of a program, in bytes, past which its memory is not worth keeping.
@@ -77,10 +75,7 @@ func (p *parser) release() {
 	p.Reset("", nil)
 	p.scanner.Reset("", 0)
 	p.options, p.lastAnswer, p.meter, p.progress = lower.Options{}, "", work.Meter{}, progress{}
-	select {
-	case idle <- p:
-	default:
-	}
+	idle.Put(p)
 }
 
 // parse reads source into p.Tree.

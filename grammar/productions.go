@@ -1,6 +1,8 @@
 package grammar
 
 import (
+	"sync"
+
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -25,7 +27,7 @@ type statement interface {
 	declare(p *parser, value syntax.Operand) syntax.ID
 }
 
-var statements = []statement{binding{}, update{}, unpacking{}, definition{}, importing{}, answer{}}
+var statements = []statement{binding{}, update{}, unpacking{}, definition{}, importing{}, expressions{}}
 
 // binding is rate = 0.05.
 type binding struct {
@@ -56,11 +58,6 @@ type definition struct {
 // importing is Python's import numpy as np, which has no effect.
 type importing struct {
 	Module string `parser:"('from' Name)? 'import' @Name ('as' Name)? (',' Name ('as' Name)?)*"`
-}
-
-// answer is the last statement, unless that binds a name.
-type answer struct {
-	Values expressions `parser:"@@"`
 }
 
 type variable struct {
@@ -96,14 +93,14 @@ type arguments struct {
 // run is some arguments, of which only the first may have a name. An empty one was left out.
 type run struct {
 	Label  *lexer.Token `parser:"(@(Name | Text) ('=' | ':'))?"`
-	Values expressions  `parser:"@@?"`
+	Values *expressions `parser:"@@?"`
 }
 
 // application is a function as mathematics writes it: sin 30°, \log_2 8, \cos^2(x), \max\{1, 2\}.
 type application struct {
 	Name      lexer.Token  `parser:"@Name"`
-	Base      script       `parser:"('_' @@)?"`
-	Power     script       `parser:"( '^' @@"`
+	Base      *script      `parser:"('_' @@)?"`
+	Power     *script      `parser:"( '^' @@"`
 	Raised    *lexer.Token `parser:"| @Superscript )?"`
 	Arguments *arguments   `parser:"( '(' @@ ')' | '{' @@ '}' | '[' @@ ']'"`
 	Argument  factor       `parser:"| @@ )"`
@@ -143,21 +140,21 @@ type fence struct {
 
 // braces only group, unless they hold one of TeX's infix commands.
 type braces struct {
-	Value   expression `parser:"'{' @@"`
-	Command string     `parser:"( @('\\\\over' | '\\\\choose')"`
-	Below   expression `parser:"  @@ )? '}'"`
+	Value   expression  `parser:"'{' @@"`
+	Command string      `parser:"( @('\\\\over' | '\\\\choose')"`
+	Below   *expression `parser:"  @@ )? '}'"`
 }
 
 // fraction is \frac{1}{2} or \binom{5}{2}. To TeX the 12 of \frac12 is both arguments.
 type fraction struct {
-	Command string      `parser:"@('\\\\frac' | '\\\\binom')"`
-	Above   texArgument `parser:"@@"`
-	Below   texArgument `parser:"@@?"`
+	Command string       `parser:"@('\\\\frac' | '\\\\binom')"`
+	Above   texArgument  `parser:"@@"`
+	Below   *texArgument `parser:"@@?"`
 }
 
 // root is \sqrt{2} or \sqrt[3]{8}.
 type root struct {
-	Degree   expression  `parser:"'\\\\sqrt' ('[' @@ ']')?"`
+	Degree   *expression `parser:"'\\\\sqrt' ('[' @@ ']')?"`
 	Radicand texArgument `parser:"@@"`
 }
 
@@ -177,56 +174,43 @@ type display struct {
 // suffix picks a part of the operand before it: w.high, xs[0], xs[1:3].
 type suffix struct {
 	Member  *lexer.Token `parser:"  '.' @(Name | Text)"`
-	From    expression   `parser:"| '[' @@?"`
+	From    *expression  `parser:"| '[' @@?"`
 	IsSlice bool         `parser:"  ( @':'"`
-	To      expression   `parser:"    @@?"`
-	Step    expression   `parser:"    (':' @@?)? )? ']'"`
+	To      *expression  `parser:"    @@?"`
+	Step    *expression  `parser:"    (':' @@?)? )? ']'"`
 }
 
-// The climber reads these. The comma is its loosest operator.
+// The climber reads the rest, each through its Parse method in handover.go. The comma is its loosest operator.
 type (
-	expressions interface{ values() []syntax.Operand } // one or more, with commas between
-	expression  interface{ value() syntax.Operand }    // any operators but the comma
-	disjunction expression                             // all but "if … else"
-	term        expression                             // a product
-	factor      expression                             // signs, a power and postfix operators
-	script      expression                             // one number, name or pair of brackets
-	texArgument expression                             // a digit, a letter or braces
+	expression  struct{ syntax.Operand } // any operators but the comma
+	disjunction struct{ syntax.Operand } // all but "if … else"
+	term        struct{ syntax.Operand } // a product
+	factor      struct{ syntax.Operand } // signs, a power and postfix operators
+	script      struct{ syntax.Operand } // one number, name or pair of brackets
+	texArgument struct{ syntax.Operand } // a digit, a letter or braces
+
+	// expressions is one or more, with commas between. As a statement, it is the program's answer.
+	expressions struct {
+		all  []syntax.Operand
+		room [1]syntax.Operand // where all starts out
+	}
 )
 
-// productions returns what participle needs to read the grammar for p.
-func (p *parser) productions() []participle.Option {
-	return []participle.Option{
-		participle.Lexer(vocabulary{}),
-		climbing(p, p.commaSeparated),
-		climbingOne[expression](p, func() syntax.Operand { return p.nestedExpression(conditional) }),
-		climbingOne[disjunction](p, func() syntax.Operand { return p.nestedExpression(alternatives) }),
-		climbingOne[term](p, p.seriesTerm),
-		climbingOne[factor](p, p.bareArgument),
-		climbingOne[script](p, p.script),
-		climbingOne[texArgument](p, p.texArgument),
-	}
-}
-
-// grammars are the places at which participle starts, each built on first use.
-type grammars struct {
-	line    func() *participle.Parser[line]
-	operand func() *participle.Parser[operand]
-	suffix  func() *participle.Parser[suffix]
+// These are the places at which participle starts.
+var (
+	lineGrammar    = onFirstUse[line](participle.Union(statements...), participle.UseLookahead(-1)) // f(x) may define f, or call it
+	operandGrammar = onFirstUse[operand](participle.Union(primaries...))
+	suffixGrammar  = onFirstUse[suffix]()
 
 	// Trying each alternative in turn takes longer than the rest of a small program,
 	// so participle starts at these when the first tokens leave no other.
-	binding func() *participle.Parser[binding]
-	answer  func() *participle.Parser[expressions] // which is all that an answer holds
-	call    func() *participle.Parser[call]
-}
+	bindingGrammar = onFirstUse[binding](participle.UseLookahead(-1))
+	answerGrammar  = onFirstUse[expressions]()
+	callGrammar    = onFirstUse[call]()
+)
 
-func newGrammars(p *parser) grammars {
-	g := grammars{
-		line:    onFirstUse[line](p, participle.Union(statements...), participle.UseLookahead(-1)), // f(x) may define f, or call it
-		operand: onFirstUse[operand](p, participle.Union(primaries...)),
-		suffix:  onFirstUse[suffix](p),
-	}
-	g.binding, g.answer, g.call = partOf[binding](g.line), partOf[expressions](g.line), partOf[call](g.operand)
-	return g
+func onFirstUse[G any](options ...participle.Option) func() *participle.Parser[G] {
+	return sync.OnceValue(func() *participle.Parser[G] {
+		return participle.MustBuild[G](append(options, participle.Lexer(vocabulary{}))...)
+	})
 }

@@ -18,7 +18,7 @@ type reading struct {
 
 func (r reading) isAnswer() bool {
 	switch r.statement.(type) {
-	case answer, *answer:
+	case expressions, *expressions:
 		return true
 	}
 	return false
@@ -81,11 +81,11 @@ func (p *parser) inSymbols(tokens []token) reading {
 	var s statement
 	switch second := p.peek(1); {
 	case !p.at(scan.Name), second == scan.EOF, scan.Plus <= second && second <= scan.Caret:
-		s = answer{*wholeStatement(p, p.grammars.answer())}
+		s = wholeStatement(p, answerGrammar())
 	case second == scan.Equals:
-		s = wholeStatement(p, p.grammars.binding())
+		s = wholeStatement(p, bindingGrammar())
 	default:
-		s = wholeStatement(p, p.grammars.line()).Statement
+		s = wholeStatement(p, lineGrammar()).Statement
 	}
 	return reading{statement: s, value: s.value(p)}
 }

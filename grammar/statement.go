@@ -6,11 +6,9 @@ import (
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 )
 
-func (a answer) value(p *parser) syntax.Operand { return p.oneOrSeveral(a.Values) }
-
-// oneOrSeveral returns the value of a statement, which is a list if it has commas.
-func (p *parser) oneOrSeveral(e expressions) syntax.Operand {
-	values, holdsGrouped := e.values(), false
+// value is a list if there are commas.
+func (e expressions) value(p *parser) syntax.Operand {
+	values, holdsGrouped := e.all, false
 	if len(values) == 1 {
 		return values[0]
 	}
@@ -21,9 +19,9 @@ func (p *parser) oneOrSeveral(e expressions) syntax.Operand {
 	return p.list(values, spanOf(values))
 }
 
-func (answer) declare(_ *parser, value syntax.Operand) syntax.ID { return value.ID }
+func (expressions) declare(_ *parser, value syntax.Operand) syntax.ID { return value.ID }
 
-func (b binding) value(p *parser) syntax.Operand { return p.oneOrSeveral(b.Values) }
+func (b binding) value(p *parser) syntax.Operand { return b.Values.value(p) }
 
 func (b binding) declare(p *parser, value syntax.Operand) syntax.ID {
 	name, form := p.word(b.Name), value.Form&^syntax.FormNumber
@@ -35,7 +33,7 @@ func (b binding) declare(p *parser, value syntax.Operand) syntax.ID {
 }
 
 func (u update) value(p *parser) syntax.Operand {
-	old, by := p.variable(p.word(u.Name)), u.By.value()
+	old, by := p.variable(p.word(u.Name)), u.By.Operand
 	switch scan.Spelling(u.Sign) {
 	case "+=":
 		return p.AddOrSubtract(ast.Add, old, by)
@@ -52,14 +50,14 @@ func (u update) declare(p *parser, value syntax.Operand) syntax.ID {
 }
 
 func (u unpacking) value(p *parser) syntax.Operand {
-	if values := u.Values.values(); len(values) == len(u.Names) { // so the comma of a, b = 1,2 is no decimal point
+	if values := u.Values.all; len(values) == len(u.Names) { // so the comma of a, b = 1,2 is no decimal point
 		return p.list(values, spanOf(values))
 	}
-	return p.oneOrSeveral(u.Values)
+	return u.Values.value(p)
 }
 
 func (u unpacking) declare(p *parser, value syntax.Operand) syntax.ID {
-	names, values := p.variables(u.Names), u.Values.values()
+	names, values := p.variables(u.Names), u.Values.all
 	for i, name := range names {
 		p.BindValue(p.Text(name.ID), values[min(i, len(values)-1)].Form)
 	}
@@ -67,7 +65,7 @@ func (u unpacking) declare(p *parser, value syntax.Operand) syntax.ID {
 	return p.Add(syntax.Bind, pattern.Span.Join(value.Span), pattern.ID, value.ID)
 }
 
-func (d definition) value(p *parser) syntax.Operand { return p.oneOrSeveral(d.Body) }
+func (d definition) value(p *parser) syntax.Operand { return d.Body.value(p) }
 
 func (d definition) declare(p *parser, body syntax.Operand) syntax.ID {
 	name := p.word(d.Name)
