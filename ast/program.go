@@ -23,14 +23,18 @@ func (s Span) Join(t Span) Span { return Span{min(s.Start, t.Start), max(s.End, 
 
 // Node is a literal, a use of a name, or an operation on earlier nodes.
 type Node struct {
-	Op   Op
-	Span Span
+	Op    Op
+	count uint8 // of the operands in own, or spilled
+	Span  Span
 
-	// A Number's value is numbers[first]; any other node's operands are args[first:][:count].
-	// The entry of args before those is, for a Call, its place in calls, and for
-	// an Input or a Member, that of its name in names.
-	first, count int32
+	// own holds up to two operands, or else their bounds in Program.args. The entry of args
+	// before those is, for a Call, its place in calls, and for an Input or a Member, that
+	// of its name in names. A Number's value is numbers[own[0]].
+	own [2]ID
 }
+
+// spilled is the count of a node whose operands are in Program.args.
+const spilled = 3
 
 // Binding is a name that a program gives to a value or to a function.
 type Binding struct {
@@ -66,7 +70,6 @@ func NewProgram(source string, size int) *Program {
 	return &Program{
 		Source:  source,
 		Nodes:   make([]Node, 0, size),
-		args:    make([]ID, 0, size),
 		numbers: make([]number.Value, 0, size/2+1),
 	}
 }
@@ -82,14 +85,33 @@ func roomy[T any](s []T) []T {
 
 // AddNumber appends a literal.
 func (p *Program) AddNumber(value number.Value, span Span) ID {
-	p.Nodes = append(roomy(p.Nodes), Node{Op: Number, Span: span, first: int32(len(p.numbers))})
+	p.blank(Number, span).own[0] = ID(len(p.numbers))
 	p.numbers = append(roomy(p.numbers), value)
 	return p.Root()
 }
 
+// blank appends a node with no operands.
+func (p *Program) blank(op Op, span Span) *Node {
+	p.Nodes = append(roomy(p.Nodes), Node{Op: op, Span: span})
+	return &p.Nodes[len(p.Nodes)-1]
+}
+
 // Add appends an operation on earlier nodes.
 func (p *Program) Add(op Op, span Span, args ...ID) ID {
-	p.Nodes = append(roomy(p.Nodes), Node{Op: op, Span: span, first: int32(len(p.args)), count: int32(len(args))})
+	if len(args) >= spilled {
+		return p.addSpilled(op, span, args)
+	}
+	node := p.blank(op, span)
+	node.count = uint8(len(args))
+	for i, arg := range args {
+		node.own[i] = arg
+	}
+	return p.Root()
+}
+
+func (p *Program) addSpilled(op Op, span Span, args []ID) ID {
+	node := p.blank(op, span)
+	node.count, node.own = spilled, [2]ID{ID(len(p.args)), ID(len(p.args) + len(args))}
 	p.args = append(roomy(p.args), args...)
 	return p.Root()
 }
@@ -101,7 +123,7 @@ func (p *Program) AddInput(name string, span Span) ID { return p.addNamed(Input,
 func (p *Program) AddCall(call ToolCall, span Span, args ...ID) ID {
 	p.args = append(p.args, ID(len(p.calls)))
 	p.calls = append(p.calls, call)
-	return p.Add(Call, span, args...)
+	return p.addSpilled(Call, span, args)
 }
 
 // AddMember appends the member of a call's answer that has the given name.
@@ -112,14 +134,14 @@ func (p *Program) AddMember(call ID, name string, span Span) ID {
 func (p *Program) addNamed(op Op, name string, span Span, args ...ID) ID {
 	p.args = append(p.args, ID(len(p.names)))
 	p.names = append(p.names, name)
-	return p.Add(op, span, args...)
+	return p.addSpilled(op, span, args)
 }
 
 // Name returns the name of an Input or a Member node.
-func (p *Program) Name(id ID) string { return p.names[p.args[p.Nodes[id].first-1]] }
+func (p *Program) Name(id ID) string { return p.names[p.args[p.Nodes[id].own[0]-1]] }
 
 // Call returns what a Call node calls.
-func (p *Program) Call(id ID) *ToolCall { return &p.calls[p.args[p.Nodes[id].first-1]] }
+func (p *Program) Call(id ID) *ToolCall { return &p.calls[p.args[p.Nodes[id].own[0]-1]] }
 
 // HasUnknowns reports whether some value arrives only at run time.
 func (p *Program) HasUnknowns() bool { return len(p.names)+len(p.calls) > 0 }
@@ -133,7 +155,7 @@ func (p *Program) WithValues(values map[ID]number.Value) *Program {
 	for id := range q.Nodes {
 		node := &q.Nodes[id]
 		if value, ok := values[ID(id)]; ok {
-			*node = Node{Op: Number, Span: node.Span, first: int32(len(q.numbers))}
+			*node = Node{Op: Number, Span: node.Span, own: [2]ID{ID(len(q.numbers))}}
 			q.numbers = append(q.numbers, value)
 		}
 		unknowns = unknowns || node.Op == Input || node.Op == Call || node.Op == Member
@@ -162,11 +184,11 @@ func (p *Program) Root() ID { return ID(len(p.Nodes) - 1) }
 // value that it was bound to.
 func (p *Program) Args(id ID) []ID {
 	node := &p.Nodes[id]
-	if node.count == 0 {
-		return nil
+	if node.count < spilled {
+		return node.own[:node.count]
 	}
-	return p.args[node.first : node.first+node.count]
+	return p.args[node.own[0]:node.own[1]]
 }
 
 // Number returns the value of a Number node.
-func (p *Program) Number(id ID) number.Value { return p.numbers[p.Nodes[id].first] }
+func (p *Program) Number(id ID) number.Value { return p.numbers[p.Nodes[id].own[0]] }

@@ -99,8 +99,8 @@ func (p *parser) bindLocals() (unbind []func()) {
 			p.tokens[i].isLocal = true
 		}
 	}
-	for i := range p.tokens {
-		if p.tokens[i].isLocal {
+	for i, t := range p.tokens {
+		if t.isLocal {
 			unbind = append(unbind, p.BindLocal(p.nameAt(i)))
 		}
 	}

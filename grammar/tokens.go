@@ -12,7 +12,11 @@ import (
 type token struct {
 	span ast.Span
 	k    int8
+	role
+}
 
+// role is apart so that a token has few enough fields to be kept in registers.
+type role struct {
 	isKeyword    bool // a name such as "for", unless it is bound
 	isLocal      bool // a name that this statement binds for its own use: a parameter or a loop's variable
 	holdsItems   bool // an opening bracket with a comma or a loop directly inside
@@ -26,79 +30,95 @@ func implicitToken(k scan.Kind, at int32) token { return newToken(k, ast.Span{St
 
 func (t *token) kind() scan.Kind { return scan.Kind(t.k) }
 
+// partial is a statement whose tokens are being read.
+type partial struct {
+	tokens     []token
+	open       []openBracket
+	inPattern  bool // the names that come now are a loop's variables
+	semicolons bool // they have stood for commas
+}
+
 type openBracket struct {
 	token     int32
 	condition bool // it is inside if(…), where = compares
 }
 
-// readTokens scans up to the end of a statement, which becomes an EOF token. It
-// settles what the scanner cannot: which way a | faces, and what a bracket holds.
+// readTokens scans up to the end of a statement, which becomes an EOF token.
 func (p *parser) readTokens(tokens []token) []token {
-	open, inPattern, semicolons := p.brackets[:0], false, false
+	s := partial{tokens: tokens, open: p.brackets[:0]}
 	for {
 		k, span := p.scanner.Next()
-		if len(tokens) == cap(tokens) {
-			tokens = slices.Grow(tokens, len(tokens)) // append would copy a long statement five times over
+		if len(s.tokens) == cap(s.tokens) {
+			s.tokens = slices.Grow(s.tokens, len(s.tokens)) // append would copy a long statement five times over
 		}
-		if k == scan.Number || scan.Plus <= k && k <= scan.Caret { // most tokens, which need nothing settled
-			tokens = append(tokens, newToken(k, span))
-			continue
-		}
-		if k == scan.Semicolon && len(open) > 0 && tokens[0].kind() == scan.Equals { // =ROUND(2.567;1)
-			k, semicolons = scan.Comma, true
-		}
-		t := newToken(k, span)
-		var inner *token
-		if k > scan.Number && len(open) > 0 {
-			inner = &tokens[open[len(open)-1].token]
-		}
-		switch k {
-		case scan.EOF, scan.Semicolon, scan.LineEnd:
-			if p.brackets = open; semicolons {
-				p.checkNoCommas(tokens)
-			}
-			p.spend(stepsPerToken * len(tokens))
-			return append(tokens, newToken(scan.EOF, span))
-		case scan.Bar:
-			k = scan.OpenAbs
-			if inner != nil && inner.kind() == scan.OpenAbs && scan.EndsOperand(tokens[len(tokens)-1].kind()) {
-				k = scan.CloseAbs
-			}
-		case scan.Comma, scan.TightComma:
-			k = scan.Comma
-			if inner != nil {
-				inner.holdsItems = true
-			}
-		case scan.TypedNumber:
-			if inner != nil && hasGroupingComma(p.Typed(span)) {
-				inner.holdsGrouped = true
-			}
-		case scan.Equals:
-			if inner != nil && open[len(open)-1].condition {
-				k = scan.Relation
-			}
-		case scan.Name:
-			switch word := p.Typed(span); word {
-			case "for", "in", "if", "else", "and", "or", "not":
-				t.isKeyword = !p.IsBound(word)
-				if inPattern = t.isKeyword && word == "for"; inPattern && inner != nil {
-					inner.holdsItems = true
-				}
-			default:
-				t.isLocal = inPattern || len(tokens) >= 3 && tokens[len(tokens)-3].kind() == scan.Series
-			}
-		}
+		s.tokens = append(s.tokens, newToken(k, span))
 		switch {
-		case scan.Opens(k) && len(open) == MaxDepth:
-			p.tooDeep(span)
-		case scan.Opens(k):
-			open = append(open, openBracket{int32(len(tokens)), k == scan.OpenParen && p.opensCondition(tokens, open)})
-		case scan.Closes(k) && len(open) > 0:
-			open = open[:len(open)-1]
+		case k == scan.Number || scan.Plus <= k && k <= scan.Caret: // most tokens, which need nothing settled
+		case k >= scan.OpenParen:
+			p.nest(&s, k)
+		case k == scan.Semicolon && len(s.open) > 0 && s.tokens[0].kind() == scan.Equals: // =ROUND(2.567;1)
+			s.semicolons = true
+			p.settle(&s, scan.Comma)
+		case !scan.EndsStatement(k):
+			p.settle(&s, k)
+		default:
+			last := len(s.tokens) - 1
+			if p.brackets = s.open; s.semicolons {
+				p.checkNoCommas(s.tokens[:last])
+			}
+			p.spend(stepsPerToken * last)
+			s.tokens[last].k = int8(scan.EOF)
+			return s.tokens
 		}
-		t.k = int8(k)
-		tokens = append(tokens, t)
 	}
+}
+
+// nest opens or closes a bracket, which is the last token.
+func (p *parser) nest(s *partial, k scan.Kind) {
+	switch last := len(s.tokens) - 1; {
+	case scan.Closes(k):
+		s.open = s.open[:max(len(s.open)-1, 0)]
+	case len(s.open) == MaxDepth:
+		p.tooDeep(s.tokens[last].span)
+	default:
+		s.open = append(s.open, openBracket{int32(last), k == scan.OpenParen && p.opensCondition(s.tokens[:last], s.open)})
+	}
+}
+
+// settle decides of the last token what the scanner cannot: which way a | faces,
+// what a name is for, and what the token says of the bracket that holds it.
+func (p *parser) settle(s *partial, k scan.Kind) {
+	last := len(s.tokens) - 1
+	t, inner := &s.tokens[last], &token{}
+	if len(s.open) > 0 {
+		inner = &s.tokens[s.open[len(s.open)-1].token]
+	}
+	switch k {
+	case scan.Bar:
+		k = scan.OpenAbs
+		if inner.kind() == scan.OpenAbs && scan.EndsOperand(s.tokens[last-1].kind()) {
+			k = scan.CloseAbs
+		}
+		p.nest(s, k)
+	case scan.Comma, scan.TightComma:
+		k, inner.holdsItems = scan.Comma, true
+	case scan.TypedNumber:
+		inner.holdsGrouped = inner.holdsGrouped || hasGroupingComma(p.Typed(t.span))
+	case scan.Equals:
+		if len(s.open) > 0 && s.open[len(s.open)-1].condition {
+			k = scan.Relation
+		}
+	case scan.Name:
+		switch word := p.Typed(t.span); word {
+		case "for", "in", "if", "else", "and", "or", "not":
+			t.isKeyword = !p.IsBound(word)
+			s.inPattern = t.isKeyword && word == "for"
+			inner.holdsItems = inner.holdsItems || s.inPattern
+		default:
+			t.isLocal = s.inPattern || last >= 3 && s.tokens[last-3].kind() == scan.Series
+		}
+	}
+	t.k = int8(k)
 }
 
 // opensCondition reports whether a round bracket after tokens is that of if(…), or groups inside one.

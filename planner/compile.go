@@ -108,7 +108,8 @@ func (c *compilation) start(r request) (err error) {
 		r.opts.Target = target.Default()
 	}
 	r.opts.Tolerance = cmp.Or(r.opts.Tolerance, DefaultTolerance)
-	c.request, c.writer.request, c.answers = r, r, c.answers[:0]
+	c.request, c.writer.request = r, r
+	c.answers = c.answers[:0]
 	ast.Map(r.program.Answer(), func(id ast.ID) (_ struct{}) { // unlike Numbers, it allocates nothing for one answer
 		c.answers = append(c.answers, id)
 		return
@@ -194,27 +195,28 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 // plan copies out of the graph the plan that c.walk has visited.
 func (c *compilation) plan() *Plan {
 	g, root := c.graph, c.walk.Root()
-	plan := &Plan{
-		Target: c.opts.Target, Tasks: make([]Task, 0, len(c.walk.Order)-1),
-		Rounded: c.exact.Rounds(root), Precomputed: c.writer.precomputedParts(c.answers),
-	}
-	operands := make([]Operand, 0, c.walk.Operands-len(c.answers))
+	plan := new(Plan)
+	plan.Target, plan.Rounded, plan.Precomputed = c.opts.Target, c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
+	// Both are filled in where they are, which is faster than copying each entry there.
+	tasks, operands, count := make([]Task, len(c.walk.Order)-1), make([]Operand, c.walk.Operands-len(c.answers)), 0
 	for _, r := range c.walk.Order {
 		n := g.At(r)
 		if n.Op != ir.Task && n.Op != ir.Call {
 			continue
 		}
-		first := len(operands)
-		for _, arg := range g.Args(r) {
-			operands = append(operands, c.operand(arg.Ref))
+		task, args := &tasks[count], g.Args(r)
+		for i, arg := range args {
+			c.setOperand(&operands[i], arg.Ref)
 		}
-		task := Task{Op: n.Fn, Args: operands[first:len(operands):len(operands)], Span: n.Span, Round: int(c.model.Ready(r)), Value: g.Value(r)}
+		task.Op, task.Span, task.Round, task.Value = n.Fn, n.Span, int(c.model.Ready(r)), g.Value(r)
+		task.Args, operands = operands[:len(args):len(args)], operands[len(args):]
 		if n.Op == ir.Call {
 			task.Op, task.Call, task.Node = ast.Call, c.program.Call(n.Source), n.Source
 		}
-		*c.positions.At(r) = int32(len(plan.Tasks))
-		plan.Tasks = append(plan.Tasks, task)
+		*c.positions.At(r) = int32(count)
+		count++
 	}
+	plan.Tasks = tasks[:count]
 	answers := g.Args(root)
 	plan.Answer = ast.Map(c.program.Answer(), func(ast.ID) (position int) {
 		position, answers = int(c.positions.Get(answers[0].Ref)), answers[1:]
@@ -223,15 +225,16 @@ func (c *compilation) plan() *Plan {
 	return plan
 }
 
-func (c *compilation) operand(r ir.Ref) Operand {
+func (c *compilation) setOperand(o *Operand, r ir.Ref) {
+	o.Value = c.graph.Value(r)
 	switch n := c.graph.At(r); n.Op {
 	case ir.Const:
-		return Operand{Task: Literal, Value: c.graph.Value(r)}
+		o.Task = Literal
 	case ir.Input:
-		return Operand{Task: Input, Value: c.graph.Value(ir.One.NegIf(r.Negative())), Name: c.program.Name(n.Source)}
+		o.Task, o.Value, o.Name = Input, c.graph.Value(ir.One.NegIf(r.Negative())), c.program.Name(n.Source)
 	case ir.Member:
-		return Operand{Task: int(c.positions.Get(c.graph.Args(r)[0].Ref)), Value: n.Value, Name: c.program.Name(n.Source)}
+		o.Task, o.Name = int(c.positions.Get(c.graph.Args(r)[0].Ref)), c.program.Name(n.Source)
 	default:
-		return Operand{Task: int(c.positions.Get(r)), Value: c.graph.Value(r)}
+		o.Task = int(c.positions.Get(r))
 	}
 }

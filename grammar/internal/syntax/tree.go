@@ -98,11 +98,15 @@ type Node struct {
 	Kind    Kind
 	Op      ast.Op // of an Operation
 	library Library
+	count   uint8    // of the children, or many
 	Span    ast.Span // without any round brackets about the whole
 
-	first, count int32 // the children are Tree.children[first:][:count]
-	detail       int32 // a position in the numbers, words, relations or refusals, as Kind says
+	children [2]ID // or, if there are many, their bounds in Tree.children
+	detail   int32 // a position in the numbers, words, relations or refusals, as Kind says
 }
+
+// many is the count of a node whose children do not fit in it.
+const many = 3
 
 // Tree is a whole program.
 type Tree struct {
@@ -128,7 +132,10 @@ type word struct {
 // Children returns a node's children, each smaller than id.
 func (t *Tree) Children(id ID) []ID {
 	node := &t.Nodes[id]
-	return t.children[node.first : node.first+node.count]
+	if node.count < many {
+		return node.children[:node.count]
+	}
+	return t.children[node.children[0]:node.children[1]]
 }
 
 // Number returns the value of a Number.
@@ -155,15 +162,13 @@ func (t *Tree) Refusal(id ID) *ast.Error { return t.refusals[t.Nodes[id].detail]
 func (t *Tree) Reset(source string) {
 	clear(t.numbers)
 	clear(t.words)
-	*t = Tree{
-		Source: source, Nodes: t.Nodes[:0], Statements: t.Statements[:0],
-		children: t.children[:0], numbers: t.numbers[:0], words: t.words[:0], relations: t.relations[:0],
-	}
+	t.Source, t.Nodes, t.Statements, t.Spreadsheet = source, t.Nodes[:0], t.Statements[:0], false
+	t.children, t.numbers, t.words, t.relations, t.refusals = t.children[:0], t.numbers[:0], t.words[:0], t.relations[:0], nil
 }
 
 // Grow makes room for about n more nodes, which saves copying a large tree many times.
 func (t *Tree) Grow(n int) {
-	t.Nodes, t.children, t.numbers = grow(t.Nodes, n), grow(t.children, n), grow(t.numbers, n/2+1)
+	t.Nodes, t.numbers = grow(t.Nodes, n), grow(t.numbers, n/2+1)
 }
 
 // grow at least doubles, where append would add a quarter to a long slice.
@@ -176,19 +181,22 @@ func grow[T any](s []T, n int) []T {
 
 // Add appends a node that has nothing but children.
 func (t *Tree) Add(kind Kind, span ast.Span, children ...ID) ID {
-	return t.add(Node{Kind: kind, Span: span}, children)
+	return t.add(kind, span, 0, children)
 }
 
 // AddNumber appends a Number.
 func (t *Tree) AddNumber(value number.Value, span ast.Span) ID {
 	t.numbers = append(t.numbers, value)
-	t.Nodes = append(t.Nodes, Node{Kind: Number, Span: span, detail: int32(len(t.numbers) - 1)})
-	return ID(len(t.Nodes) - 1)
+	id, node := t.blank()
+	node.Kind, node.Span, node.detail = Number, span, int32(len(t.numbers)-1)
+	return id
 }
 
 // AddOperation appends an Operation.
 func (t *Tree) AddOperation(op ast.Op, span ast.Span, operands ...ID) ID {
-	return t.add(Node{Kind: Operation, Op: op, Span: span}, operands)
+	id := t.add(Operation, span, 0, operands)
+	t.Nodes[id].Op = op
+	return id
 }
 
 // Word is the Text of a node, and where it is written.
@@ -201,25 +209,40 @@ type Word struct {
 // AddWord appends a Text, Name, Call, Named, Member or Define.
 func (t *Tree) AddWord(kind Kind, w Word, span ast.Span, children ...ID) ID {
 	t.words = append(t.words, word{w.Text, w.Span})
-	return t.add(Node{Kind: kind, library: w.Library, Span: span, detail: int32(len(t.words) - 1)}, children)
+	id := t.add(kind, span, len(t.words)-1, children)
+	t.Nodes[id].library = w.Library
+	return id
 }
 
 // AddCompare appends a Compare, which has one relation fewer than operands.
 func (t *Tree) AddCompare(relations []Relation, span ast.Span, operands ...ID) ID {
-	detail := int32(len(t.relations))
+	detail := len(t.relations)
 	t.relations = append(t.relations, relations...)
-	return t.add(Node{Kind: Compare, Span: span, detail: detail}, operands)
+	return t.add(Compare, span, detail, operands)
 }
 
 // AddEither appends an Either.
 func (t *Tree) AddEither(refusal *ast.Error, span ast.Span, first, second ID) ID {
 	t.refusals = append(t.refusals, refusal)
-	return t.add(Node{Kind: Either, Span: span, detail: int32(len(t.refusals) - 1)}, []ID{first, second})
+	return t.add(Either, span, len(t.refusals)-1, []ID{first, second})
 }
 
-func (t *Tree) add(node Node, children []ID) ID {
-	node.first, node.count = int32(len(t.children)), int32(len(children))
-	t.children = append(t.children, children...)
-	t.Nodes = append(t.Nodes, node)
-	return ID(len(t.Nodes) - 1)
+func (t *Tree) add(kind Kind, span ast.Span, detail int, children []ID) ID {
+	id, node := t.blank()
+	node.Kind, node.Span, node.detail, node.count = kind, span, int32(detail), uint8(min(len(children), many))
+	if node.count == many {
+		node.children = [2]ID{ID(len(t.children)), ID(len(t.children) + len(children))}
+		t.children = append(grow(t.children, len(children)), children...)
+		return id
+	}
+	for i, child := range children {
+		node.children[i] = child
+	}
+	return id
+}
+
+// blank appends a node to be filled in where it is, which is faster than copying one there.
+func (t *Tree) blank() (ID, *Node) {
+	t.Nodes = append(t.Nodes, Node{})
+	return ID(len(t.Nodes) - 1), &t.Nodes[len(t.Nodes)-1]
 }

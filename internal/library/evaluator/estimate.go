@@ -41,14 +41,9 @@ func estimate(ctx context.Context, p *ast.Program, needs unknowns, wanted []ast.
 		s.slotOf, _, count = assignSlots(p, wanted)
 	}
 	s.slots = slices.Grow(s.slots[:0], int(count))[:count]
-	for id := range ast.ID(len(p.Nodes)) {
-		var err error
-		if id%stride == stride-1 {
-			err = meter.Spend(stride * stepsPerNode)
-		}
-		if needs != nil && needs.skips(p, id) {
-			s.at(id).Set(arith.Value{})
-		} else if err != nil || !s.fill(p, id) {
+	for first := 0; first < len(p.Nodes); first += stride {
+		end := min(first+stride, len(p.Nodes))
+		if err := meter.Spend(int64(end-first) * stepsPerNode); err != nil || !s.fill(p, needs, ast.ID(first), ast.ID(end)) {
 			s.release()
 			return nil, err
 		}
@@ -70,22 +65,33 @@ func (s *sheet) at(id ast.ID) *arith.Estimate {
 	return &s.slots[id]
 }
 
-// fill estimates a node from its operands, and reports whether it could.
-func (s *sheet) fill(p *ast.Program, id ast.ID) bool {
-	op := p.Nodes[id].Op
-	if op == ast.Number {
-		return s.at(id).Set(literal(p, id))
+// fill estimates a run of nodes from their operands, and reports whether it could.
+func (s *sheet) fill(p *ast.Program, needs unknowns, first, end ast.ID) bool {
+	ok := true
+	for id := first; ok && id < end; id++ {
+		switch op := p.Nodes[id].Op; {
+		case op == ast.Number:
+			ok = s.at(id).Set(literal(p, id))
+		case needs != nil && needs.skips(p, id):
+			s.at(id).Set(arith.Value{})
+		default:
+			ok = s.apply(&operation.Table[op], s.at(id), s.gather(p.Args(id)))
+		}
 	}
-	args := p.Args(id)
-	if len(args) == 2 { // as for most
-		s.pair[0], s.pair[1] = s.at(args[0]), s.at(args[1])
-		return s.apply(&operation.Table[op], s.at(id), s.pair[:])
+	return ok
+}
+
+// gather returns the estimates of some nodes, until the next call.
+func (s *sheet) gather(ids []ast.ID) []*arith.Estimate {
+	if len(ids) == 2 { // as for most
+		s.pair[0], s.pair[1] = s.at(ids[0]), s.at(ids[1])
+		return s.pair[:]
 	}
 	s.operands = s.operands[:0]
-	for _, arg := range args {
-		s.operands = append(s.operands, s.at(arg))
+	for _, id := range ids {
+		s.operands = append(s.operands, s.at(id))
 	}
-	return s.apply(&operation.Table[op], s.at(id), s.operands)
+	return s.operands
 }
 
 // apply sets z by the operation's quick meaning, or by its exact one where that

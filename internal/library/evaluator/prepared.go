@@ -75,7 +75,7 @@ func (pr *Prepared) estimateConstants(ctx context.Context) []arith.Estimate {
 		if pr.needs.unknown(id) {
 			continue
 		}
-		estimated := s.fill(p, id)
+		estimated := s.fill(p, nil, id, id+1)
 		if estimated && !s.at(id).MayHideExact() {
 			continue
 		}

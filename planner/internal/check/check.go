@@ -58,20 +58,23 @@ func (f Fault) Closer(than Fault) bool {
 }
 
 // runnable finds the first task that the agent could not run, and else the first that overflows.
-func runnable(m *cost.Model, w *ir.Walk) (fault Fault) {
+func runnable(m *cost.Model, w *ir.Walk) (Kind, ir.Ref) {
 	for _, r := range w.Order {
-		n, args := m.At(r), m.Args(r)
-		if n.Op == ir.Task && !m.Accepts(n.Fn, args) {
-			return Fault{Kind: NoTool, Node: r}
-		}
-		if n.Op == ir.Task && m.Target.IntegersOnly && (isFractional(n.Value) || hasFractional(&m.Graph, args)) {
-			return Fault{Kind: Fractional, Node: r}
-		}
-		if fault.Kind == None && (n.Op == ir.Task && !n.Unknown && !isFinite(n.Value) || hasInfinite(&m.Graph, args)) {
-			fault = Fault{Kind: Overflow, Node: r}
+		switch n := m.At(r); {
+		case n.Op != ir.Task:
+		case !m.AcceptsAll(n.Fn) && !m.Accepts(n.Fn, m.Args(r)):
+			return NoTool, r
+		case m.Target.IntegersOnly && (isFractional(n.Value) || hasFractional(&m.Graph, m.Args(r))):
+			return Fractional, r
 		}
 	}
-	return fault
+	for i := 0; m.Overflows && i < len(w.Order); i++ {
+		r := w.Order[i]
+		if n := m.At(r); n.Op == ir.Task && !n.Unknown && !isFinite(n.Value) || hasInfinite(&m.Graph, m.Args(r)) {
+			return Overflow, r
+		}
+	}
+	return None, ir.Zero
 }
 
 func hasFractional(g *ir.Graph, args []ir.Operand) bool {

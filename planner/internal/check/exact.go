@@ -86,8 +86,8 @@ func (*Exact) Guards() ir.Table[ir.Guard] { return ir.Table[ir.Guard]{} }
 
 // Check runs the plan.
 func (e *Exact) Check(w *ir.Walk) Fault {
-	if fault := runnable(e.Model, w); fault.Kind != None {
-		return fault
+	if kind, node := runnable(e.Model, w); kind != None {
+		return Fault{Kind: kind, Node: node}
 	}
 	measured := false
 	for i, arg := range e.Args(w.Root()) {

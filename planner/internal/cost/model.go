@@ -35,7 +35,7 @@ type Model struct {
 	ir.Graph
 	Target *target.Target
 
-	has            [math.MaxUint8 + 1]bool // by ast.Op
+	has, takesAll  [math.MaxUint8 + 1]bool // by ast.Op
 	sums, products Lists
 	maxListed      int32   // how often one literal may stand in a list
 	prices         []price // by node, as far as they have been asked for
@@ -67,6 +67,7 @@ func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 	m.Target = t
 	for op := range ast.Functions() {
 		m.has[op] = t.Tool(op) != nil
+		m.takesAll[op] = m.has[op] && (t.ListReferences || op.Arity() != ast.Variadic)
 	}
 	m.sums, m.products = m.listsOf(ast.Sum), m.listsOf(ast.Product)
 }
@@ -87,8 +88,11 @@ func (m *Model) Has(fn ast.Op) bool { return m.has[fn] }
 
 // Accepts reports whether the target has a tool for fn that takes these operands.
 func (m *Model) Accepts(fn ast.Op, args []ir.Operand) bool {
-	return m.has[fn] && (m.Target.ListReferences || fn <= ast.Divide || fn.Arity() != ast.Variadic || m.AllLiteral(args))
+	return m.takesAll[fn] || m.has[fn] && m.AllLiteral(args)
 }
+
+// AcceptsAll reports whether that is so of any operands.
+func (m *Model) AcceptsAll(fn ast.Op) bool { return m.takesAll[fn] }
 
 // Lists returns what the list tool for ir.Sum or ir.Product can take.
 func (m *Model) Lists(kind ir.Op) Lists {

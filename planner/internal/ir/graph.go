@@ -113,6 +113,8 @@ type Graph struct {
 	Span ast.Span
 	// MaxTimes is the largest coefficient of a term, which the plan may hold as a literal.
 	MaxTimes int32
+	// Overflows says that some known Const or Task, in some version, is not finite.
+	Overflows bool
 	Budget
 
 	hasUnknowns bool
@@ -138,7 +140,7 @@ func (g *Graph) Reset(ctx context.Context, size int) {
 	}
 	g.nodes = g.nodes[:2]
 	g.operands, g.stack = emptied(g.operands, size), g.stack[:0]
-	g.MaxTimes, g.hasUnknowns = MaxCount, false
+	g.MaxTimes, g.Overflows, g.hasUnknowns = MaxCount, false, false
 	g.index.reset(size)
 }
 
@@ -210,6 +212,7 @@ func (g *Graph) Const(value float64) Ref {
 	for place := g.index.first(hash); ; place = g.index.next(place) {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
+			g.noteSize(size)
 			return g.add(e, hash, label{Op: Const}, size, nil).NegIf(value < 0)
 		case e.hash == hash && g.nodes[e.node].Op == Const && g.nodes[e.node].Value == size:
 			return e.node.Ref().NegIf(value < 0)
@@ -242,7 +245,14 @@ func (g *Graph) Task(fn ast.Op, args ...Operand) Ref {
 		values[i] = g.Value(arg.Ref)
 	}
 	n.Value = fn.Float64(values)
+	g.noteSize(math.Abs(n.Value))
 	return r
+}
+
+func (g *Graph) noteSize(size float64) {
+	if !(size <= math.MaxFloat64) {
+		g.Overflows = true
+	}
 }
 
 // Fence returns r as a value that passes take whole. It may still be rewritten inside.
