@@ -19,9 +19,6 @@ type candidate struct {
 	operands int
 	repeats  bool // it uses some number or value twice, so two of its tasks may be equal
 	state    state
-
-	traits    rewrite.Traits
-	described bool // traits is set
 }
 
 type state uint8

@@ -155,29 +155,28 @@ func (s *search) follow(how *strategy) {
 	if how.improves && at == asWritten || how.name == s.without { // as written has no sums and products to improve
 		return
 	}
-	for _, pass := range how.passes {
+	passes := how.passes
+	if passes[0] == rewrite.Flatten || passes[0] == rewrite.Inline && !hasShared(s) { // the same, and done already
+		at, passes = s.source.flat, passes[1:]
+	}
+	traits := s.traitsOf(at)
+	for _, pass := range passes {
 		next := at
-		switch {
-		case pass == rewrite.Flatten || pass == rewrite.Inline && !hasShared(s): // the same, and done already
-			next = s.source.flat
-		case pass.Needs == 0 || s.traitsOf(&s.candidates[at]).Has(pass.Needs):
+		if traits.Has(pass.Needs) {
 			next = s.run(pass, at)
 		}
-		if next == abandoned || next == at && pass.Essential {
+		switch {
+		case next == abandoned || next == at && pass.Essential:
 			return
+		case next != at:
+			at, traits = next, s.traitsOf(next)
 		}
-		at = next
 	}
 }
 
-func (s *search) traitsOf(c *candidate) rewrite.Traits {
-	if !c.described {
-		s.describe(c)
-	}
-	return c.traits
+func (s *search) traitsOf(at position) rewrite.Traits {
+	return s.passes.TraitsOf(s.candidates[at].version)
 }
-
-func (s *search) describe(c *candidate) { c.traits, c.described = s.passes.TraitsOf(c.version), true }
 
 // run returns what a pass makes of a candidate's version.
 func (s *search) run(pass *rewrite.Pass, from position) position {

@@ -93,7 +93,14 @@ func mayReduce(s *search) bool {
 	return mayCancelInSmall(s) && (s.passes.Declined || s.passes.Lists(ir.Sum) == cost.AnyLists)
 }
 
-func mayCancelInSmall(s *search) bool { return mayCancel(s) && s.passes.Written.Tasks <= smallFraction }
+func mayCancelInSmall(s *search) bool {
+	return mayCancel(s) && s.passes.Written.Tasks <= smallFraction && !staysShort(s)
+}
+
+// staysShort holds if the flat version is short, and nothing in it could cancel.
+func staysShort(s *search) bool {
+	return IsShort(s.source.flatCost) && s.passes.Lists(ir.Sum) != cost.AnyLists && !s.traitsOf(s.source.flat).Has(MayCancel)
+}
 
 // mayCancelUnlisted leaves out lists of literals, for which Spread has multiplied out all
 // that pays, unless shared results have kept the leader deep.

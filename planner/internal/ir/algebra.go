@@ -211,19 +211,21 @@ func (g *Graph) countRepeats(m Mark) (found bool) {
 // Algebra returns Sum or Product for a Task that is one, of its operands with the
 // counts that TaskCount gives, and the node's own Op for any other node.
 func (n *Node) Algebra() Op {
-	switch n.Fn {
-	case ast.Add, ast.Subtract, ast.Sum, ast.SubtractList:
-		return Sum
-	case ast.Multiply, ast.Divide, ast.Product:
-		return Product
-	default:
-		return n.Op
-	}
+	return max(n.Op, algebraOf[n.Fn].kind)
+}
+
+// algebraOf says what a task is as a Sum or Product, and whether it inverts all but its first operand.
+var algebraOf = [math.MaxUint8 + 1]struct {
+	kind    Op
+	inverts bool
+}{
+	ast.Add: {Sum, false}, ast.Sum: {Sum, false}, ast.Subtract: {Sum, true}, ast.SubtractList: {Sum, true},
+	ast.Multiply: {Product, false}, ast.Product: {Product, false}, ast.Divide: {Product, true},
 }
 
 // TaskCount returns -1 if a Task subtracts or divides by its i'th operand, and otherwise 1.
 func (n *Node) TaskCount(i int) int32 {
-	if i > 0 && (n.Fn == ast.Subtract || n.Fn == ast.SubtractList || n.Fn == ast.Divide) {
+	if i > 0 && algebraOf[n.Fn].inverts {
 		return -1
 	}
 	return 1

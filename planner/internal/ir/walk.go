@@ -59,6 +59,8 @@ type Walk struct {
 	Repeats bool
 	// Repeated counts those that are, with 0 and 1.
 	Repeated int
+	// Reuses counts their uses after the first.
+	Reuses int
 	// FanOut is the most uses of any one result of arithmetic.
 	FanOut int32
 
@@ -87,7 +89,7 @@ func (w *Walk) Visit(g *Graph, root Ref) []Ref {
 func (w *Walk) visit(g *Graph, root Ref) {
 	size := int(root.ID()) + 1
 	w.root, w.generation = root, g.generation
-	w.Repeats, w.Repeated, w.FanOut = false, 0, 1
+	w.Repeats, w.Repeated, w.Reuses, w.FanOut = false, 0, 0, 1
 	if w.uses = zeroed(w.uses, size); len(w.room) < size {
 		w.room = make([]Ref, cap(w.uses))
 	}
@@ -123,7 +125,7 @@ func (w *Walk) noteRepeats(g *Graph) {
 		if uses < 2 {
 			continue
 		}
-		w.Repeated++
+		w.Repeated, w.Reuses = w.Repeated+1, w.Reuses+int(uses)-1
 		w.Repeats = ID(i).Ref() > One
 		if g.ops[i] > Call {
 			w.FanOut = max(w.FanOut, uses)

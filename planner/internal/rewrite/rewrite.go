@@ -45,6 +45,7 @@ type Context struct {
 	// Declined is set by a pass that has let tasks go unsaved, to keep to its rounds.
 	Declined bool
 
+	traits ir.Table[Traits] // by root
 	images ir.Images
 	held   ir.Table[int32] // see hold
 	tasks  int32           // of the nodes that are held
@@ -62,6 +63,7 @@ type Context struct {
 // Reset starts work on another plan as written.
 func (c *Context) Reset(written ir.Ref, guards ir.Table[ir.Guard]) {
 	c.Written, c.Guards, c.Declined = c.Estimate(written), guards, false
+	c.traits.Empty()
 	c.factorer.coprime.Empty()
 }
 

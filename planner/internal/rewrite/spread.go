@@ -128,21 +128,38 @@ func (s *spreader) run(root ir.Ref) ir.Ref {
 // fractionTasks is what two fractions take over a common denominator, (a*d + c*b)/(b*d).
 const fractionTasks = 5
 
+// IsShort reports whether a version costs so little that a common denominator
+// can save neither rounds nor tasks, unless something then cancels.
+func IsShort(c cost.Cost) bool { return c.Rounds <= nestedRounds && c.Tasks < fractionTasks }
+
 // maySpread reports whether Spread could find a cheaper form of a version.
 func (c *Context) maySpread(root ir.Ref) bool {
-	switch now := c.Estimate(root); {
-	case c.Walk.Repeats:
+	switch now, t := c.Estimate(root), c.TraitsOf(root); {
 	case now.Rounds < nestedRounds: // two lists and a task to join them
 		return false
-	case now.Rounds == nestedRounds && now.Tasks <= fractionTasks && c.Walk.Uses(ir.One) == 0:
-		// A common denominator would save neither rounds nor tasks, unless a term is 1.
-		return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
+	case !IsShort(now) || t.Has(Unit) || c.Walk.Repeats && t.Has(MayCancel):
+		return true
 	}
-	return true
+	return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
 }
 
+// hasBracketToOpen reports whether a product has a bracket that could gain by taking in other factors.
 func (c *Context) hasBracketToOpen(product ir.Ref) bool {
-	return c.factorTraits(c.Args(product)).Has(Nested)
+	factors := c.Args(product)
+	return slices.ContainsFunc(factors, func(bracket ir.Operand) bool {
+		if !c.mayOpen(bracket.Ref) {
+			return false
+		}
+		beside := 0
+		for _, other := range factors {
+			if c.IsLiteral(other.Ref) && other.Side() == bracket.Side() {
+				beside++
+			}
+		}
+		// Several literals save their own list. One saves a round, unless a term then has to divide.
+		return beside > 1 || beside == 1 && !c.termTraits(c.Args(bracket.Ref)).Has(DividedTerm) ||
+			c.Op(bracket.Ref) == ir.Product || c.Target.ListReferences
+	})
 }
 
 // mayOpen reports whether a factor is a product or a sum that could be taken apart.

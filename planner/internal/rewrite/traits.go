@@ -4,7 +4,7 @@ import "github.com/calcc-dev/calcc/planner/internal/ir"
 
 // Traits say what a version holds for passes to work on. Most passes have nothing to
 // do in most versions, and one look at each version spares them all their own.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
@@ -15,8 +15,10 @@ const (
 	Repeats
 	// TwoRepeats says that it does so with two or more.
 	TwoRepeats
-	// Bracket says that a product has a sum among its factors.
+	// Bracket says that a product has a sum among its factors or divisors.
 	Bracket
+	// DividedBracket says that a product has such a sum on one side, and a literal on the other.
+	DividedBracket
 	// Power says that a product has some factor or divisor more than once.
 	Power
 	// ProductTerm says that a sum has a product among its terms.
@@ -25,14 +27,38 @@ const (
 	DividedTerm
 	// Nested says that there is a DividedTerm, or a factor that could be taken apart.
 	Nested
+	// Unit says that there is a 1, if only above the line of 1/x.
+	Unit
+	// MayCancel says that multiplying out could cancel something, or bring like terms together.
+	// One number that is used twice is not enough, unless it divides or stands over a bracket.
+	MayCancel
 )
 
 // Has reports whether t includes all the others.
 func (t Traits) Has(others Traits) bool { return t&others == others }
 
+func (t Traits) when(holds bool) Traits {
+	if holds {
+		return t
+	}
+	return 0
+}
+
 // TraitsOf returns those of a version.
-func (c *Context) TraitsOf(root ir.Ref) (t Traits) {
-	for _, r := range c.Walk.Visit(&c.Graph, root) {
+func (c *Context) TraitsOf(root ir.Ref) Traits {
+	known := c.traits.At(root)
+	if !known.Has(described) {
+		*known = c.describe(root) | described
+	}
+	return *known
+}
+
+// described marks the traits that have been worked out.
+const described Traits = 1 << 15
+
+func (c *Context) describe(root ir.Ref) (t Traits) {
+	w := &c.Walk
+	for _, r := range w.Visit(&c.Graph, root) {
 		switch c.Op(r) {
 		case ir.Sum:
 			t |= c.termTraits(c.Args(r))
@@ -40,44 +66,56 @@ func (c *Context) TraitsOf(root ir.Ref) (t Traits) {
 			t |= c.factorTraits(c.Args(r))
 		}
 	}
-	switch {
-	case !c.SourceRepeats:
-		return t
-	case !c.Walk.Repeats:
-		return t | SourceRepeats
-	case c.Walk.Repeated == 1:
-		return t | SourceRepeats | Repeats
-	default:
-		return t | SourceRepeats | Repeats | TwoRepeats
+	t |= Unit.when(w.Uses(ir.One) > 0)
+	t |= MayCancel.when(t&(Unit|Power) != 0 || w.Reuses > 1 || w.FanOut > 1)
+	if c.SourceRepeats {
+		t |= SourceRepeats | Repeats.when(w.Repeats) | TwoRepeats.when(w.Repeats && w.Repeated > 1)
 	}
+	return t
 }
 
 func (c *Context) termTraits(terms []ir.Operand) (t Traits) {
 	for _, term := range terms {
-		if c.Op(term.Ref) != ir.Product {
+		if t |= MayCancel.when(term.Times() > 1); c.Op(term.Ref) != ir.Product {
 			continue
 		}
 		t |= ProductTerm
 		for _, factor := range c.Args(term.Ref) {
-			if factor.Count < 0 {
-				t |= DividedTerm | Nested
-			}
+			t |= (DividedTerm | Nested).when(factor.Count < 0)
 		}
 	}
 	return t
 }
 
+// sides is a set of the two sides of a product's line.
+type sides uint8
+
+const (
+	above sides = 1 << iota
+	below
+)
+
 func (c *Context) factorTraits(factors []ir.Operand) (t Traits) {
+	var used, literals, brackets, repeats sides
 	for _, factor := range factors {
-		if factor.Times() > 1 {
-			t |= Power
+		side := above
+		if factor.Count < 0 {
+			side = below
 		}
-		if c.Op(factor.Ref) == ir.Sum {
-			t |= Bracket
+		used |= side
+		t |= Power.when(factor.Times() > 1)
+		if c.Walk.Uses(factor.Ref) > 1 {
+			repeats |= side
 		}
-		if !c.IsLiteral(factor.Ref) && c.mayOpen(factor.Ref) {
-			t |= Nested
+		if c.IsLiteral(factor.Ref) {
+			literals |= side
+			continue
+		}
+		if t |= Nested.when(c.mayOpen(factor.Ref)); c.Op(factor.Ref) == ir.Sum {
+			brackets |= side
 		}
 	}
-	return t
+	return t | Bracket.when(brackets != 0) | Unit.when(used == below) |
+		DividedBracket.when(brackets != 0 && literals != 0 && brackets|literals == above|below) |
+		MayCancel.when(repeats&below != 0 || repeats != 0 && brackets&below != 0)
 }
