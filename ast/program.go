@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
 // ID is a position in Program.Nodes.
@@ -29,7 +30,7 @@ type Node struct {
 
 	// own holds up to two operands, or else their bounds in Program.args. The entry of args
 	// before those is, for a Call, its place in calls, and for an Input or a Member, that
-	// of its name in names. A Number's value is numbers[own[0]].
+	// of its name in names. For a Number it is a fraction, or else a place in numbers and 0.
 	own [2]ID
 }
 
@@ -67,11 +68,7 @@ type Program struct {
 
 // NewProgram returns an empty program with room for about size nodes.
 func NewProgram(source string, size int) *Program {
-	return &Program{
-		Source:  source,
-		Nodes:   make([]Node, 0, size),
-		numbers: make([]number.Value, 0, size/2+1),
-	}
+	return &Program{Source: source, Nodes: make([]Node, 0, size)}
 }
 
 // roomy doubles a full slice. Append alone grows a large one by a quarter, which
@@ -85,15 +82,28 @@ func roomy[T any](s []T) []T {
 
 // AddNumber appends a literal.
 func (p *Program) AddNumber(value number.Value, span Span) ID {
-	p.blank(Number, span).own[0] = ID(len(p.numbers))
-	p.numbers = append(roomy(p.numbers), value)
+	p.setNumber(p.blank(Number, span), value)
 	return p.Root()
+}
+
+func (p *Program) setNumber(node *Node, value number.Value) {
+	num, den, ok := arith.Value(value).Short()
+	if !ok {
+		num, den = int32(len(p.numbers)), 0
+		p.numbers = append(roomy(p.numbers), value)
+	}
+	node.own[0], node.own[1] = ID(num), ID(den)
 }
 
 // blank appends a node with no operands.
 func (p *Program) blank(op Op, span Span) *Node {
-	p.Nodes = append(roomy(p.Nodes), Node{Op: op, Span: span})
-	return &p.Nodes[len(p.Nodes)-1]
+	if len(p.Nodes) == cap(p.Nodes) {
+		p.Nodes = roomy(p.Nodes)
+	}
+	p.Nodes = append(p.Nodes, Node{})
+	node := &p.Nodes[len(p.Nodes)-1]
+	node.Op, node.Span = op, span
+	return node
 }
 
 // Add appends an operation on earlier nodes.
@@ -155,8 +165,8 @@ func (p *Program) WithValues(values map[ID]number.Value) *Program {
 	for id := range q.Nodes {
 		node := &q.Nodes[id]
 		if value, ok := values[ID(id)]; ok {
-			*node = Node{Op: Number, Span: node.Span, own: [2]ID{ID(len(q.numbers))}}
-			q.numbers = append(q.numbers, value)
+			node.Op, node.count = Number, 0
+			q.setNumber(node, value)
 		}
 		unknowns = unknowns || node.Op == Input || node.Op == Call || node.Op == Member
 	}
@@ -191,4 +201,10 @@ func (p *Program) Args(id ID) []ID {
 }
 
 // Number returns the value of a Number node.
-func (p *Program) Number(id ID) number.Value { return p.numbers[p.Nodes[id].own[0]] }
+func (p *Program) Number(id ID) number.Value {
+	own := &p.Nodes[id].own
+	if own[1] == 0 {
+		return p.numbers[own[0]]
+	}
+	return number.Value(arith.FromShort(int32(own[0]), int32(own[1])))
+}

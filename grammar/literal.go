@@ -29,7 +29,7 @@ func (p *parser) number(r reach) syntax.Operand {
 	}
 	span := p.take()
 	value := p.ParseNumber(text, span)
-	if k := p.kind; scan.Plus <= k && k <= scan.Slash || k == scan.CloseParen || k == scan.EOF { // as most literals end
+	if endsPlainly(p.kind) {
 		return syntax.Operand{ID: p.AddNumber(value, span), Span: span, Form: form}
 	}
 

@@ -12,9 +12,9 @@ import (
 // The climber's operands, with the operators that follow them.
 
 // postfix = primary {suffix | "!" | "%" | "°" | superscript | scale | currency}
-func (p *parser) postfix(r reach) syntax.Operand {
-	lists := p.maybeLists
-	x := p.primary(r)
+//
+// The primary x has been read, and maybeLists stood at lists before it.
+func (p *parser) postfix(x syntax.Operand, lists int, r reach) syntax.Operand {
 	for inDegrees, picks := false, 0; ; {
 		switch p.kind {
 		case scan.Bang:
@@ -126,7 +126,9 @@ func (p *parser) primary(r reach) syntax.Operand {
 // group = "(" expression ")"
 func (p *parser) group() syntax.Operand {
 	open := p.take()
-	x := p.nestedExpression(conditional)
+	p.descend() // as nestedExpression does, in one call fewer
+	x := p.climb(conditional)
+	p.depth--
 	if !p.at(scan.CloseParen) {
 		p.unclosed(open)
 	}

@@ -245,13 +245,35 @@ func (p *parser) isModWord(n int) bool { return scan.IsMod(p.nameAt(p.pos + n)) 
 
 // signed = ("+" | "-" | currency) signed | postfix ["^" signed]
 func (p *parser) signed(r reach) syntax.Operand {
-	if k := p.kind; k == scan.Minus || k == scan.Plus || k == scan.Currency {
+	var base syntax.Operand
+	lists := p.maybeLists
+	switch k := p.kind; {
+	case k == scan.Number:
+		base = p.number(r)
+	case k == scan.OpenParen && !p.tokens[p.pos].holdsItems:
+		base = p.group()
+	case k == scan.Minus || k == scan.Plus || k == scan.Currency:
 		return p.prefixed(r)
+	default:
+		base = p.primary(r)
 	}
-	base := p.postfix(r)
-	if !p.at(scan.Caret) {
+	if endsPlainly(p.kind) {
 		return base
 	}
+	if base = p.postfix(base, lists, r); !p.at(scan.Caret) {
+		return base
+	}
+	return p.power(base, r)
+}
+
+// endsPlainly reports whether a token is one that most operands stand before, and adds nothing to them.
+func endsPlainly(k scan.Kind) bool {
+	const plain = 1<<(scan.Plus+1) | 1<<(scan.Minus+1) | 1<<(scan.Times+1) | 1<<(scan.Slash+1) | 1<<(scan.CloseParen+1) | 1<<(scan.EOF+1)
+	return uint64(plain)>>uint8(k+1)&1 != 0
+}
+
+// power reads the current ^ and its exponent.
+func (p *parser) power(base syntax.Operand, r reach) syntax.Operand {
 	p.checkReach(r)
 	r = p.exponentReach(base)
 	p.take()

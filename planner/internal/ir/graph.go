@@ -120,6 +120,7 @@ type Graph struct {
 	hasUnknowns bool
 	generation  uint64 // counts the calls of Reset, so that a Walk can tell
 	nodes       []Node
+	computed    []ID // the nodes that are not literals
 	operands    []Operand
 	index       index
 	stack       []Operand // operand lists under construction, innermost last
@@ -138,7 +139,7 @@ func (g *Graph) Reset(ctx context.Context, size int) {
 		g.nodes = []Node{{}, {Value: 1}}
 		g.makeRoom(size + 2)
 	}
-	g.nodes = g.nodes[:2]
+	g.nodes, g.computed = g.nodes[:2], g.computed[:0]
 	g.operands, g.stack = emptied(g.operands, size), g.stack[:0]
 	g.MaxTimes, g.Overflows, g.hasUnknowns = MaxCount, false, false
 	g.index.reset(size)

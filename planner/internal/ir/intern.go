@@ -26,6 +26,9 @@ func (g *Graph) intern(l label, args []Operand) (Ref, bool) {
 	for place := g.index.first(hash); ; place = g.index.next(place) {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
+			if l.Op > Input {
+				g.computed = append(g.computed, ID(len(g.nodes)))
+			}
 			return g.add(e, hash, l, math.NaN(), args), true
 		case e.hash == hash && g.equal(e.node.Ref(), l, args):
 			return e.node.Ref(), false

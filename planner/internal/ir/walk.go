@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Table holds a value for each node. The zero Table holds zeros.
 type Table[T any] struct{ rows []T }
 
@@ -100,17 +102,17 @@ func (w *Walk) visit(g *Graph, root Ref) {
 
 // countUses goes down from the root, and reports whether anything is used twice.
 func (w *Walk) countUses(g *Graph, size int) (anyRepeats bool) {
-	nodes, uses := g.nodes[:size], w.uses[:size]
-	first, most := size, int32(0)
+	uses, first, most := w.uses, size, int32(0)
 	uses[size-1], w.Operands = 1, 0
-	for i := len(uses) - 1; i > 1; i-- {
-		if uses[i] == 0 || nodes[i].Op <= Input {
+	for _, id := range slices.Backward(g.computed) {
+		if uint(id) >= uint(len(uses)) || uses[id] == 0 {
 			continue
 		}
 		first--
-		w.room[first] = ID(i).Ref()
-		w.Operands += nodes[i].Size()
-		for _, arg := range g.operands[nodes[i].first:nodes[i].end] {
+		w.room[first] = id.Ref()
+		args := g.Args(id.Ref())
+		w.Operands += len(args)
+		for _, arg := range args {
 			count := &uses[uint32(arg.Ref)>>1]
 			*count++
 			most |= *count
