@@ -186,7 +186,7 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 	if fault.Kind != check.None || c.graph.Err() != nil {
 		return nil, c.refusal(fault, c.answers)
 	}
-	if c.walk.Visit(c.graph, root); c.model.Total(c.walk).Tasks > MaxTasks {
+	if len(c.walk.Visit(c.graph, root)) > MaxTasks && c.model.Total(c.walk).Tasks > MaxTasks {
 		return nil, c.tooManyTasks()
 	}
 	return c.plan(), nil

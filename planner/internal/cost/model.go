@@ -39,6 +39,7 @@ type Model struct {
 	sums, products Lists
 	maxListed      int32   // how often one literal may stand in a list
 	prices         []price // by node, as far as they have been asked for
+	priced         int     // how many of those are computed
 }
 
 type price struct {
@@ -59,7 +60,7 @@ const (
 // Reset empties the graph, to work for ctx on a program with that many nodes.
 func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 	m.Graph.Reset(ctx, size)
-	m.prices = m.prices[:0]
+	m.prices, m.priced = m.prices[:0], 0
 	m.maxListed = int32(min(max(listedInAll/max(size, 1), leastListed), mostListed))
 	if m.Target == t {
 		return
@@ -134,10 +135,11 @@ func (m *Model) priceNewNodes() {
 	first := len(m.prices)
 	prices := slices.Grow(m.prices, m.Len()-first)[:m.Len()]
 	m.prices = prices // a node asks only about older ones
-	for n := first; n < len(prices); n++ {
-		switch r := ir.ID(n).Ref(); m.Op(r) {
-		case ir.Const, ir.Input:
-			prices[n] = price{}
+	clear(prices[first:])
+	fresh := m.Computed()[m.priced:]
+	m.priced += len(fresh)
+	for _, n := range fresh {
+		switch r := n.Ref(); m.Op(r) {
 		case ir.Task, ir.Call:
 			ready := int32(0)
 			for _, arg := range m.Args(r) {

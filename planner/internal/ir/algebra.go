@@ -87,10 +87,10 @@ func (g *Graph) Combine(kind Op, m Mark) Ref {
 	case len(args) == 1 && args[0].Count == 1:
 		return args[0].Ref.NegIf(negative)
 	}
-	oldest := &args[0]
-	for i := range args {
-		if args[i].Ref < oldest.Ref {
-			oldest = &args[i]
+	oldest := args[0]
+	for _, arg := range args[1:] {
+		if arg.Ref < oldest.Ref {
+			oldest = arg
 		}
 	}
 	if oldest.Ref == Zero && oldest.Count > 0 && !g.anyUnknown(args) {
@@ -211,24 +211,24 @@ func (g *Graph) countRepeats(m Mark) (found bool) {
 // Algebra returns Sum or Product for a Task that is one, of its operands with the
 // counts that TaskCount gives, and the node's own Op for any other node.
 func (n *Node) Algebra() Op {
-	return max(n.Op, algebraOf[n.Fn].kind)
+	return Op(max(int32(n.Op), int32(algebraOf[n.Fn].kind))) // as int32s, it takes no branch
 }
 
 // algebraOf says what a task is as a Sum or Product, and whether it inverts all but its first operand.
 var algebraOf = [math.MaxUint8 + 1]struct {
 	kind    Op
-	inverts bool
+	inverts uint8
 }{
-	ast.Add: {Sum, false}, ast.Sum: {Sum, false}, ast.Subtract: {Sum, true}, ast.SubtractList: {Sum, true},
-	ast.Multiply: {Product, false}, ast.Product: {Product, false}, ast.Divide: {Product, true},
+	ast.Add: {Sum, 0}, ast.Sum: {Sum, 0}, ast.Subtract: {Sum, 1}, ast.SubtractList: {Sum, 1},
+	ast.Multiply: {Product, 0}, ast.Product: {Product, 0}, ast.Divide: {Product, 1},
 }
 
 // TaskCount returns -1 if a Task subtracts or divides by its i'th operand, and otherwise 1.
 func (n *Node) TaskCount(i int) int32 {
-	if i > 0 && algebraOf[n.Fn].inverts {
-		return -1
+	if i == 0 {
+		return 1
 	}
-	return 1
+	return 1 - 2*int32(algebraOf[n.Fn].inverts)
 }
 
 // WholePower returns the exponent of a Task that raises to a whole literal power.

@@ -120,7 +120,7 @@ type Graph struct {
 	hasUnknowns bool
 	generation  uint64 // counts the calls of Reset, so that a Walk can tell
 	nodes       []Node
-	computed    []ID // the nodes that are not literals
+	computed    []ID
 	operands    []Operand
 	index       index
 	stack       []Operand // operand lists under construction, innermost last
@@ -168,6 +168,9 @@ func emptied[T any](buffer []T, room int) []T {
 
 // Len returns the number of nodes in all versions.
 func (g *Graph) Len() int { return len(g.nodes) }
+
+// Computed returns the nodes of all versions that are not literals, in order.
+func (g *Graph) Computed() []ID { return g.computed }
 
 // At returns the node that r refers to. The caller must not change it.
 func (g *Graph) At(r Ref) *Node { return &g.nodes[uint32(r)>>1] }

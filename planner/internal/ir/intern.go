@@ -38,11 +38,8 @@ func (g *Graph) intern(l label, args []Operand) (Ref, bool) {
 
 // step is what the hash is multiplied by between operands: 1 if their order makes no difference.
 func (l label) step() uint64 {
-	const unorderedFns = 1<<ast.Add | 1<<ast.Multiply
-	if l.Op.IsAlgebra() || uint64(unorderedFns)>>l.Fn&1 != 0 {
-		return 1
-	}
-	return 31
+	const ops, fns = 1<<Sum | 1<<Product, 1<<ast.Add | 1<<ast.Multiply
+	return 31 - 30*((uint64(ops)>>l.Op|uint64(fns)>>l.Fn)&1)
 }
 
 // add appends a node, and lists it in a free entry of the index.
@@ -113,7 +110,7 @@ type entry struct {
 }
 
 func (x *index) reset(size int) {
-	const least, most = 64, 1 << 20
+	const least, most = 128, 1 << 20
 	size = 1 << bits.Len(uint(min(max(2*size, least), most)-1))
 	x.entries, x.room = slices.Grow(x.entries[:0], size)[:size], size/2
 	clear(x.entries)

@@ -1,8 +1,6 @@
 package rewrite
 
 import (
-	"slices"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
@@ -20,29 +18,47 @@ var Flatten = &Pass{Name: "flatten", Run: func(c *Context, root ir.Ref) ir.Ref {
 var Inline = &Pass{Name: "inline", Run: func(c *Context, root ir.Ref) ir.Ref { return c.flatten(root, true) }}
 
 type flattener struct {
-	inner ir.Table[bool] // a part of its one user's sum or product, which needs no image
+	parts ir.Table[part]
 	todo  []ir.Operand
 }
 
+// part says how a node of the given version is flattened.
+type part struct {
+	kind  ir.Op // ir.Sum or ir.Product for a node that is one, or a task that may become one
+	joins ir.Op // the same, if its one user may take over its operands
+	inner bool  // that user does, so it needs no image
+}
+
 func (c *Context) flatten(root ir.Ref, inline bool) ir.Ref {
-	f, order := &c.flattener, c.begin(root)
-	f.inner.Reset(&c.Graph)
+	order, parts := c.begin(root), &c.flattener.parts
+	parts.Reset(&c.Graph)
 	for _, r := range order {
-		if kind := c.algebra(r); kind.IsAlgebra() && c.Guards.Get(r)&ir.Paired == 0 {
-			for _, arg := range c.Args(r) {
-				if c.algebra(arg.Ref) == kind && c.Walk.Uses(arg.Ref) == 1 && c.Guards.Get(arg.Ref) == 0 && arg.Times() == 1 {
-					*f.inner.At(arg.Ref) = !arg.Ref.Negative()
-				}
+		own, kind, guard := parts.At(r), c.At(r).Algebra(), c.Guards.Get(r)
+		if !kind.IsAlgebra() || guard&ir.Frozen != 0 {
+			continue
+		}
+		if own.kind = kind; guard == 0 && c.Walk.Uses(r) == 1 {
+			own.joins = kind
+		}
+		for _, arg := range c.Args(r) {
+			if guard&ir.Paired == 0 && arg.Times() == 1 && !arg.Ref.Negative() {
+				below := parts.At(arg.Ref)
+				below.inner = below.joins == kind
 			}
 		}
 	}
 	for _, r := range order {
-		if f.inner.Get(r) || c.Guards.Get(r)&ir.Frozen != 0 {
+		own, guard := parts.Get(r), c.Guards.Get(r)
+		if own.inner || guard&ir.Frozen != 0 {
 			continue
 		}
-		c.Span = c.At(r).Span
-		image := c.flatImage(r, inline)
-		if c.Guards.Get(r)&ir.Fenced != 0 {
+		var image ir.Ref
+		if c.Span = c.At(r).Span; own.kind.IsAlgebra() {
+			image = c.flatImage(r, own.kind, guard, inline)
+		} else {
+			image = c.otherImage(r, inline)
+		}
+		if guard&ir.Fenced != 0 {
 			image = c.Fence(image)
 		}
 		c.images.Set(r, image)
@@ -50,48 +66,47 @@ func (c *Context) flatten(root ir.Ref, inline bool) ir.Ref {
 	return c.images.Of(root)
 }
 
-// algebra returns ir.Sum or ir.Product for a node that is one, or a task that may become one.
-func (c *Context) algebra(r ir.Ref) ir.Op {
-	if c.Guards.Get(r)&ir.Frozen != 0 {
-		return ir.Task
-	}
-	return c.At(r).Algebra()
-}
-
-func (c *Context) flatImage(r ir.Ref, inline bool) ir.Ref {
-	kind, m := c.algebra(r), c.Begin()
-	if exponent, ok := c.WholePower(r); ok && (exponent >= 0 || c.Has(ast.Divide)) {
-		c.pushFlat(ir.Product, ir.Operand{Ref: c.Args(r)[0].Ref, Count: exponent}, inline)
-		return c.Combine(ir.Product, m)
-	}
-	if !kind.IsAlgebra() {
+// otherImage makes a product of a whole power, and leaves any other node in its shape.
+func (c *Context) otherImage(r ir.Ref, inline bool) ir.Ref {
+	exponent, ok := c.WholePower(r)
+	if !ok || exponent < 0 && !c.Has(ast.Divide) {
 		return c.rebuild(r)
 	}
-	f := &c.flattener
-	f.todo = c.appendOperands(f.todo[:0], once(r))
-	if last := len(f.todo) - 1; c.Guards.Get(r)&ir.Paired != 0 {
-		a, b := f.todo[last], f.todo[last-1]
-		a.Ref, b.Ref, f.todo = c.images.Of(a.Ref), c.images.Of(b.Ref), f.todo[:last-1]
+	m := c.Begin()
+	c.pushFlat(ir.Product, ir.Operand{Ref: c.Args(r)[0].Ref, Count: exponent}, inline)
+	return c.Combine(ir.Product, m)
+}
+
+func (c *Context) flatImage(r ir.Ref, kind ir.Op, guard ir.Guard, inline bool) ir.Ref {
+	f, m := &c.flattener, c.Begin()
+	todo := c.appendOperands(f.todo[:0], once(r))
+	if last := len(todo) - 1; guard&ir.Paired != 0 {
+		a, b := todo[last], todo[last-1]
+		a.Ref, b.Ref, todo = c.images.Of(a.Ref), c.images.Of(b.Ref), todo[:last-1]
 		c.Push(c.Fence(c.Pair(kind, a, b)), 1)
 	}
-	for len(f.todo) > 0 {
-		next := f.todo[len(f.todo)-1]
-		if f.todo = f.todo[:len(f.todo)-1]; f.inner.Get(next.Ref) {
-			f.todo = c.appendOperands(f.todo, next)
-		} else {
+	for len(todo) > 0 {
+		next := todo[len(todo)-1]
+		switch todo = todo[:len(todo)-1]; {
+		case c.IsLiteral(next.Ref):
+			c.Push(next.Ref, next.Count)
+		case f.parts.Get(next.Ref).inner:
+			todo = c.appendOperands(todo, next)
+		default:
 			c.pushFlat(kind, next, inline)
 		}
 	}
+	f.todo = todo
 	return c.Combine(kind, m)
 }
 
 // appendOperands appends those of a sum or product, last first, and times its own count.
 func (c *Context) appendOperands(todo []ir.Operand, of ir.Operand) []ir.Operand {
-	n := c.At(of.Ref)
-	for i, arg := range slices.Backward(c.Args(of.Ref)) {
-		todo = append(todo, ir.Operand{Ref: arg.Ref, Count: arg.Count * n.TaskCount(i) * of.Count})
+	args, later := c.Args(of.Ref), of.Count*c.At(of.Ref).TaskCount(1)
+	for i := len(args) - 1; i > 0; i-- {
+		todo = append(todo, ir.Operand{Ref: args[i].Ref, Count: args[i].Count * later})
 	}
-	return todo
+	return append(todo, ir.Operand{Ref: args[0].Ref, Count: args[0].Count * of.Count})
 }
 
 func (c *Context) pushFlat(kind ir.Op, arg ir.Operand, inline bool) {

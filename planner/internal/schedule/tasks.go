@@ -14,8 +14,10 @@ type Builder struct{ *cost.Model }
 // tool it uses another that gives the same float64.
 func (b Builder) Binary(fn ast.Op, x, y ir.Ref) ir.Ref {
 	args := [2]ir.Operand{{Ref: x, Count: 1}, {Ref: y, Count: 1}}
+	if b.Has(fn) {
+		return b.Task(fn, args[:]...)
+	}
 	switch list := listOf(fn); {
-	case b.Has(fn):
 	case list != fn && b.Accepts(list, args[:]):
 		fn = list
 	case fn == ast.Subtract && (b.Has(ast.Add) || b.Has(ast.Sum)):
