@@ -35,11 +35,14 @@ type Model struct {
 	ir.Graph
 	Target *target.Target
 
-	has, takesAll  [math.MaxUint8 + 1]bool // by ast.Op
-	sums, products Lists
-	maxListed      int32   // how often one literal may stand in a list
-	prices         []price // by node, as far as they have been asked for
-	priced         int     // how many of those are computed
+	has, takesAll [math.MaxUint8 + 1]bool // by ast.Op
+	lists         [2]Lists                // for sums, and for products
+	maxListed     int32                   // how often one literal may stand in a list
+
+	// Nodes are priced when one of them is first asked about.
+	prices   ir.Table[price]
+	unpriced ir.Ref // the first that has not been
+	priced   int    // how many of Computed have
 }
 
 type price struct {
@@ -60,7 +63,8 @@ const (
 // Reset empties the graph, to work for ctx on a program with that many nodes.
 func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 	m.Graph.Reset(ctx, size)
-	m.prices, m.priced = m.prices[:0], 0
+	m.prices.Empty()
+	m.unpriced, m.priced = 0, 0
 	m.maxListed = int32(min(max(listedInAll/max(size, 1), leastListed), mostListed))
 	if m.Target == t {
 		return
@@ -70,7 +74,7 @@ func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 		m.has[op] = t.Tool(op) != nil
 		m.takesAll[op] = m.has[op] && (t.ListReferences || op.Arity() != ast.Variadic)
 	}
-	m.sums, m.products = m.listsOf(ast.Sum), m.listsOf(ast.Product)
+	m.lists = [2]Lists{m.listsOf(ast.Sum), m.listsOf(ast.Product)}
 }
 
 func (m *Model) listsOf(tool ast.Op) Lists {
@@ -96,67 +100,58 @@ func (m *Model) Accepts(fn ast.Op, args []ir.Operand) bool {
 func (m *Model) AcceptsAll(fn ast.Op) bool { return m.takesAll[fn] }
 
 // Lists returns what the list tool for ir.Sum or ir.Product can take.
-func (m *Model) Lists(kind ir.Op) Lists {
-	if kind == ir.Sum {
-		return m.sums
-	}
-	return m.products
-}
+func (m *Model) Lists(kind ir.Op) Lists { return m.lists[(kind-ir.Sum)&1] }
 
 // MaxListed returns how often one literal may stand in a list.
 func (m *Model) MaxListed() int32 { return m.maxListed }
 
 // Ready returns the round in which r's value is there.
 func (m *Model) Ready(r ir.Ref) int32 {
-	if int(r>>1) >= len(m.prices) {
+	if r >= m.unpriced {
 		m.priceNewNodes()
 	}
-	return m.prices[r>>1].ready
+	return m.prices.Get(r).ready
 }
 
 // Tasks returns the tasks that compute r from its operands.
 func (m *Model) Tasks(r ir.Ref) int32 {
-	if int(r>>1) >= len(m.prices) {
+	if r >= m.unpriced {
 		m.priceNewNodes()
 	}
-	return m.prices[r>>1].tasks
+	return m.prices.Get(r).tasks
 }
 
 // Total returns the cost of the version that w has visited. For a plan it is exact.
 func (m *Model) Total(w *ir.Walk) Cost {
 	rounds, tasks := m.Ready(w.Root()), 0
 	for _, r := range w.Order {
-		tasks += int(m.prices[uint32(r)>>1].tasks)
+		tasks += int(m.prices.Get(r).tasks)
 	}
 	return Cost{tasks, int(rounds)}
 }
 
 func (m *Model) priceNewNodes() {
-	first := len(m.prices)
-	prices := slices.Grow(m.prices, m.Len()-first)[:m.Len()]
-	m.prices = prices // a node asks only about older ones
-	clear(prices[first:])
 	fresh := m.Computed()[m.priced:]
-	m.priced += len(fresh)
+	m.unpriced, m.priced = ir.ID(m.Len()).Ref(), m.priced+len(fresh) // now, since a node asks about older ones
 	for _, n := range fresh {
 		switch r := n.Ref(); m.Op(r) {
 		case ir.Task, ir.Call:
 			ready := int32(0)
 			for _, arg := range m.Args(r) {
-				ready = max(ready, prices[uint32(arg.Ref)>>1].ready)
+				ready = max(ready, m.prices.Get(arg.Ref).ready)
 			}
-			prices[n] = price{ready + 1, 1}
+			*m.prices.At(r) = price{ready + 1, 1}
 		case ir.Sum, ir.Product:
-			prices[n] = m.priceAlgebra(m.Op(r), m.Args(r))
+			*m.prices.At(r) = m.priceAlgebra(m.Op(r), m.Args(r))
 		default:
-			prices[n] = m.priceHolder(m.Op(r), m.Args(r))
+			*m.prices.At(r) = m.priceHolder(m.Op(r), m.Args(r))
 		}
 	}
 }
 
 func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
 	weight, tasks := m.Close(kind, m.TallyOf(kind, args))
-	if m.sums == AnyLists && kind == ir.Sum && m.continuesList(args, weight.Round()) {
+	if m.Lists(ir.Sum) == AnyLists && kind == ir.Sum && m.continuesList(args, weight.Round()) {
 		return price{weight.Round() - 1, tasks - 1}
 	}
 	return price{weight.Round(), tasks}
@@ -165,7 +160,7 @@ func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
 // priceHolder prices a node that computes nothing: the answers, a fence or a member.
 func (m *Model) priceHolder(op ir.Op, args []ir.Operand) (p price) {
 	for _, arg := range args {
-		ready := m.prices[arg.Ref>>1].ready
+		ready := m.prices.Get(arg.Ref).ready
 		if op == ir.Answers && m.Op(arg.Ref) <= ir.Member { // only a task can hold an answer
 			ready++
 			p.tasks++

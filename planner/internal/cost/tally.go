@@ -118,12 +118,12 @@ func (m *Model) IsListed(kind ir.Op, r ir.Ref) bool {
 // TallyOf returns the tally of operands whose own tasks are paid for. It passes over
 // those that the normal form would drop: a count of 0, and a term that is 0.
 func (m *Model) TallyOf(kind ir.Op, args []ir.Operand) (total Tally) {
-	lists := m.Lists(kind)
+	lists, divisors := m.Lists(kind), int32(0)
+	if kind == ir.Product {
+		divisors = below
+	}
 	for _, arg := range args {
-		side := 0
-		if kind == ir.Product && arg.Count < 0 {
-			side = below
-		}
+		side := arg.Count >> 31 & divisors
 		// The commonest operands are added in place, which is several times faster than Join.
 		switch literal := m.IsLiteral(arg.Ref); {
 		case arg.Count == 0 || arg.Ref == ir.Zero && kind == ir.Sum:

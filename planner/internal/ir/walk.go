@@ -8,9 +8,12 @@ type Table[T any] struct{ rows []T }
 // Reset sets the value of each node of g to zero.
 func (t *Table[T]) Reset(g *Graph) { t.rows = zeroed(t.rows, g.Len()) }
 
-// zeroed returns that many zeros, in the buffer if it has room, and otherwise with some room to grow.
+// Tables grow by blocks of rows, so that all small programs take the same path through them.
+const block = 32
+
+// zeroed returns at least that many zeros, in the buffer if it has room, and otherwise with some room to grow.
 func zeroed[T any](buffer []T, size int) []T {
-	if cap(buffer) < size {
+	if size += block - size%block; cap(buffer) < size {
 		return make([]T, size, size+size/2)
 	}
 	clear(buffer[:size])
@@ -32,8 +35,7 @@ func (t *Table[T]) Get(r Ref) (value T) {
 func (t *Table[T]) At(r Ref) *T {
 	i := uint(uint32(r) >> 1)
 	for i >= uint(len(t.rows)) {
-		var zero T
-		t.rows = append(t.rows, zero)
+		t.rows = append(t.rows, make([]T, block)...)
 	}
 	return &t.rows[i]
 }
@@ -92,7 +94,7 @@ func (w *Walk) visit(g *Graph, root Ref) {
 	size := int(root.ID()) + 1
 	w.root, w.generation = root, g.generation
 	w.Repeats, w.Repeated, w.Reuses, w.FanOut = false, 0, 0, 1
-	if w.uses = zeroed(w.uses, size); len(w.room) < size {
+	if w.uses = zeroed(w.uses, size)[:size]; len(w.room) < size {
 		w.room = make([]Ref, cap(w.uses))
 	}
 	if w.countUses(g, size) {
