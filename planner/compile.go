@@ -75,7 +75,7 @@ type compilation struct {
 	writtenErr error
 	// missesWhole is set if no order brings such a part to the whole number that it should be.
 	missesWhole bool
-	positions   ir.Table[int32] // of the tasks in a plan
+	counts      ir.Table[int32] // of the tasks in a plan, up to and with each
 }
 
 var compilations = sync.Pool{New: func() any { return newCompilation() }}
@@ -195,6 +195,7 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 // plan copies out of the graph the plan that c.walk has visited.
 func (c *compilation) plan() *Plan {
 	g, root := c.graph, c.walk.Root()
+	c.counts.Reset(g)
 	plan := new(Plan)
 	plan.Target, plan.Rounded, plan.Precomputed = c.opts.Target, c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
 	// Both are filled in where they are, which is faster than copying each entry there.
@@ -213,28 +214,27 @@ func (c *compilation) plan() *Plan {
 		if n.Op == ir.Call {
 			task.Op, task.Call, task.Node = ast.Call, c.program.Call(n.Source), n.Source
 		}
-		*c.positions.At(r) = int32(count)
 		count++
+		*c.counts.At(r) = int32(count)
 	}
 	plan.Tasks = tasks[:count]
 	answers := g.Args(root)
 	plan.Answer = ast.Map(c.program.Answer(), func(ast.ID) (position int) {
-		position, answers = int(c.positions.Get(answers[0].Ref)), answers[1:]
+		position, answers = c.position(answers[0].Ref), answers[1:]
 		return position
 	})
 	return plan
 }
 
 func (c *compilation) setOperand(o *Operand, r ir.Ref) {
-	o.Value = c.graph.Value(r)
+	o.Task, o.Value = c.position(r), c.graph.Value(r)
 	switch n := c.graph.At(r); n.Op {
-	case ir.Const:
-		o.Task = Literal
 	case ir.Input:
 		o.Task, o.Value, o.Name = Input, c.graph.Value(ir.One.NegIf(r.Negative())), c.program.Name(n.Source)
 	case ir.Member:
-		o.Task, o.Name = int(c.positions.Get(c.graph.Args(r)[0].Ref)), c.program.Name(n.Source)
-	default:
-		o.Task = int(c.positions.Get(r))
+		o.Task, o.Name = c.position(c.graph.Args(r)[0].Ref), c.program.Name(n.Source)
 	}
 }
+
+// position returns that of r's task in the plan, and for any other node -1, which is Literal.
+func (c *compilation) position(r ir.Ref) int { return int(c.counts.Get(r)) - 1 }

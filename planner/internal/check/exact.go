@@ -50,7 +50,9 @@ func (e *Exact) Reset(m *cost.Model, written *ir.Walk, truths []evaluator.Truth,
 	e.Model, e.limits, e.answers = m, limits, e.answers[:0]
 	marked := false
 	for i, arg := range e.Args(written.Root()) {
-		a := answer{Truth: truths[i], allowed: math.Inf(1)}
+		e.answers = append(e.answers, answer{})
+		a := &e.answers[i]
+		a.Truth, a.allowed = truths[i], math.Inf(1)
 		off := a.errorOf(e.Value(arg.Ref))
 		if isFinite(off) {
 			a.allowed = max(off, freeError*math.Abs(a.Hi))
@@ -61,7 +63,6 @@ func (e *Exact) Reset(m *cost.Model, written *ir.Walk, truths []evaluator.Truth,
 			}
 			a.exact, marked = e.whole.Get(arg.Ref), true
 		}
-		e.answers = append(e.answers, a)
 	}
 }
 
