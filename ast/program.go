@@ -97,12 +97,13 @@ func (p *Program) setNumber(node *Node, value number.Value) {
 
 // blank appends a node with no operands.
 func (p *Program) blank(op Op, span Span) *Node {
-	if len(p.Nodes) == cap(p.Nodes) {
-		p.Nodes = roomy(p.Nodes)
+	last := len(p.Nodes)
+	if last == cap(p.Nodes) {
+		p.Nodes = slices.Grow(p.Nodes, last+1)
 	}
-	p.Nodes = append(p.Nodes, Node{})
-	node := &p.Nodes[len(p.Nodes)-1]
-	node.Op, node.Span = op, span
+	p.Nodes = p.Nodes[:last+1]
+	node := &p.Nodes[last]
+	node.Op, node.Span, node.count = op, span, 0
 	return node
 }
 

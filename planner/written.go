@@ -51,20 +51,21 @@ type member struct {
 
 // write returns the root of the plan for the given answers.
 func (w *writer) write(answers []ast.ID) (ir.Ref, error) {
-	w.refs = slices.Grow(w.refs[:0], len(w.program.Nodes))
+	w.refs = slices.Grow(w.refs[:0], len(w.program.Nodes))[:len(w.program.Nodes)]
 	w.factorials = append(w.factorials[:0], ir.One, ir.One)
 	w.members, w.precomputed, w.unfit, w.err = nil, nil, w.unfit[:0], nil
-	room, terms := w.Len()+maxWrittenTasks, 1
-	for id := range ast.ID(len(w.program.Nodes)) {
-		node := &w.program.Nodes[id]
-		w.Span = node.Span
-		w.refs = append(w.refs, w.node(id, node.Op))
-		if node.Op == ast.Number {
+	g, p := &w.Graph, w.program
+	room, terms := g.Len()+maxWrittenTasks, 1
+	for i := range p.Nodes {
+		id, node := ast.ID(i), &p.Nodes[i]
+		if g.Span = node.Span; node.Op == ast.Number {
+			w.refs[id] = g.Const(p.Number(id).Float64())
 			room++
-		} else {
-			terms += max(len(w.program.Args(id))-1, 0)
+			continue
 		}
-		if w.Len() > room {
+		sources := p.Args(id)
+		w.refs[id] = w.node(id, node.Op, sources)
+		if terms += max(len(sources)-1, 0); g.Len() > room {
 			return ir.Zero, w.tooManyTasks()
 		}
 		if w.err != nil {
@@ -81,15 +82,12 @@ func (w *writer) write(answers []ast.ID) (ir.Ref, error) {
 	return w.Answers(w.Pop(m)...), w.Spend(len(w.refs))
 }
 
-func (w *writer) node(id ast.ID, op ast.Op) ir.Ref {
-	if op == ast.Number {
-		return w.Const(w.program.Number(id).Float64())
-	}
+func (w *writer) node(id ast.ID, op ast.Op, sources []ast.ID) ir.Ref {
 	if r, ok := w.replaced[id]; ok {
 		return r
 	}
 	var r ir.Ref
-	switch sources := w.program.Args(id); op {
+	switch op {
 	case ast.Name:
 		return w.refs[sources[0]]
 	case ast.Input:

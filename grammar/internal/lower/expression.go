@@ -108,6 +108,9 @@ func (l *lowerer) number(id syntax.ID) value {
 // operation walks down the first operands in a loop, since a flat sum is as deep as it is long.
 func (l *lowerer) operation(id syntax.ID) value {
 	tree, mark := l.tree, len(l.spine)
+	if size := tree.PlainSize(id); size > 0 && l.locals == nil && tree == l.main {
+		return l.plainArithmetic(id-size+1, id)
+	}
 	for tree.Nodes[id].Kind == syntax.Operation && len(tree.Children(id)) > 0 {
 		l.spine = append(l.spine, id)
 		id = tree.Children(id)[0]
@@ -129,6 +132,25 @@ func (l *lowerer) operation(id syntax.ID) value {
 		}
 	}
 	return v
+}
+
+// plainArithmetic copies a run of numbers and operators, whose order is already a program's.
+func (l *lowerer) plainArithmetic(first, last syntax.ID) value {
+	tree, program := l.tree, l.program
+	if !l.spend(int(last-first), l.span(last)) {
+		return failed
+	}
+	program.SetScope(l.scope)
+	shift := ast.ID(len(program.Nodes)) - ast.ID(first)
+	for id := first; id <= last; id++ {
+		if node := &tree.Nodes[id]; node.Kind == syntax.Number {
+			program.AddNumber(tree.Number(id), node.Span)
+		} else {
+			operands := tree.Children(id)
+			program.Add(node.Op, node.Span, ast.ID(operands[0])+shift, ast.ID(operands[1])+shift)
+		}
+	}
+	return numberAt(program.Root())
 }
 
 func (l *lowerer) otherOperation(id syntax.ID, first value) value {

@@ -102,7 +102,7 @@ func (b *Builder) Apply(op ast.Op, span ast.Span, x Operand) Operand {
 // Binary adds an operation on two operands.
 func (b *Builder) Binary(op ast.Op, left, right Operand) Operand {
 	span := left.Span.Join(right.Span)
-	return Operand{ID: b.AddOperation(op, span, left.ID, right.ID), Span: span}
+	return Operand{ID: b.addBinary(op, span, left.ID, right.ID), Span: span}
 }
 
 // CallOf adds a call, written at span, of the library's function of that name.

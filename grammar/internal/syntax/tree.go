@@ -101,8 +101,9 @@ type Node struct {
 	count   uint8    // of the children, or many
 	Span    ast.Span // without any round brackets about the whole
 
-	children [2]ID // or, if there are many, their bounds in Tree.children
-	detail   int32 // a position in the numbers, words, relations or refusals, as Kind says
+	children  [2]ID // or, if there are many, their bounds in Tree.children
+	plainSize ID
+	detail    int32 // a position in the numbers, words, relations or refusals, as Kind says
 }
 
 // many is the count of a node whose children do not fit in it.
@@ -188,16 +189,33 @@ func (t *Tree) Add(kind Kind, span ast.Span, children ...ID) ID {
 func (t *Tree) AddNumber(value number.Value, span ast.Span) ID {
 	t.numbers = append(t.numbers, value)
 	id, node := t.blank()
-	node.Kind, node.Span, node.detail = Number, span, int32(len(t.numbers)-1)
+	node.Kind, node.Span, node.plainSize, node.detail = Number, span, 1, int32(len(t.numbers)-1)
 	return id
 }
 
 // AddOperation appends an Operation.
 func (t *Tree) AddOperation(op ast.Op, span ast.Span, operands ...ID) ID {
+	if len(operands) == 2 {
+		return t.addBinary(op, span, operands[0], operands[1])
+	}
 	id := t.add(Operation, span, 0, operands)
 	t.Nodes[id].Op = op
 	return id
 }
+
+func (t *Tree) addBinary(op ast.Op, span ast.Span, left, right ID) ID {
+	before, after := t.PlainSize(left), t.PlainSize(right)
+	id, node := t.blank()
+	node.Kind, node.Op, node.Span, node.count, node.children = Operation, op, span, 2, [2]ID{left, right}
+	if op <= ast.Pow && before > 0 && left == right-after && right == id-1 && after > 0 {
+		node.plainSize = before + after + 1
+	}
+	return id
+}
+
+// PlainSize returns how many nodes an expression has if it is all numbers and binary operators,
+// and those nodes are the ones that end at id, operands first. Otherwise it returns 0.
+func (t *Tree) PlainSize(id ID) ID { return t.Nodes[id].plainSize }
 
 // Word is the Text of a node, and where it is written.
 type Word struct {

@@ -102,7 +102,7 @@ func (g *Graph) Combine(kind Op, m Mark) Ref {
 			args[i].Count = -args[i].Count
 		}
 	}
-	r, _ := g.intern(label{Op: kind}, args)
+	r, _ := g.intern(label{Op: kind}, args, unordered)
 	return r.NegIf(negative)
 }
 

@@ -95,17 +95,26 @@ type Node struct {
 	Op      Op
 	Fn      ast.Op // of a Task
 	Unknown bool   // it needs an Input or a Call
+	size    uint8  // of own, or spilled
 	Source  ast.ID // of an Input, a Call or a Member
 	Span    ast.Span
 	// Value is a Const's number, or what the agent answers to a Task on known
 	// Consts and Tasks. Otherwise it is NaN.
 	Value float64
 
-	first, end uint32 // in Graph.operands
+	// own holds up to two operands. For more, its counts are their bounds in Graph.operands.
+	own [2]Operand
 }
 
+const spilled = 3
+
 // Size returns the number of operands.
-func (n *Node) Size() int { return int(n.end - n.first) }
+func (n *Node) Size() int {
+	if n.size < spilled {
+		return int(n.size)
+	}
+	return int(n.own[1].Count - n.own[0].Count)
+}
 
 // Graph is a set of nodes. The zero Graph is ready after Reset.
 type Graph struct {
@@ -181,7 +190,10 @@ func (g *Graph) Op(r Ref) Op { return g.ops[uint32(r)>>1] }
 // Args returns the operands of r's node. The caller must not change them.
 func (g *Graph) Args(r Ref) []Operand {
 	n := g.At(r)
-	return g.operands[n.first:n.end]
+	if n.size < spilled {
+		return n.own[:n.size]
+	}
+	return g.operands[n.own[0].Count:n.own[1].Count]
 }
 
 // IsLiteral reports whether r is written into a plan as a plain number.
@@ -198,8 +210,10 @@ func (g *Graph) AllLiteral(args []Operand) bool {
 }
 
 // Value returns the Value of r's node with r's sign, and never -0.
-func (g *Graph) Value(r Ref) float64 {
-	return math.Float64frombits(math.Float64bits(g.At(r).Value)^uint64(r)<<63) + 0
+func (g *Graph) Value(r Ref) float64 { return g.At(r).valueAs(r) }
+
+func (n *Node) valueAs(r Ref) float64 {
+	return math.Float64frombits(math.Float64bits(n.Value)^uint64(r)<<63) + 0
 }
 
 // Const returns the one node for a number.
@@ -217,7 +231,9 @@ func (g *Graph) Const(value float64) Ref {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
 			g.noteSize(size)
-			return g.add(e, hash, label{Op: Const}, size, nil).NegIf(value < 0)
+			r, n := g.add(e, hash, label{Op: Const})
+			n.Value, n.size, n.Unknown = size, 0, false
+			return r.NegIf(value < 0)
 		case e.hash == hash && g.nodes[e.node].Op == Const && g.nodes[e.node].Value == size:
 			return e.node.Ref().NegIf(value < 0)
 		}
@@ -226,14 +242,14 @@ func (g *Graph) Const(value float64) Ref {
 
 // Unknown returns the Input, Call or Member for a node of the program.
 func (g *Graph) Unknown(op Op, source ast.ID, args ...Operand) Ref {
-	r, _ := g.intern(label{op, 0, source}, args)
+	r, _ := g.intern(label{op, 0, source}, args, ordered)
 	g.At(r).Unknown, g.hasUnknowns = true, true
 	return r
 }
 
 // Task returns the call of fn on args, whether or not the target has such a tool.
 func (g *Graph) Task(fn ast.Op, args ...Operand) Ref {
-	r, fresh := g.intern(label{Op: Task, Fn: fn}, args)
+	r, fresh := g.intern(label{Op: Task, Fn: fn}, args, orderOf(fn))
 	n := g.At(r)
 	if !fresh || n.Unknown {
 		return r
@@ -243,10 +259,11 @@ func (g *Graph) Task(fn ast.Op, args ...Operand) Ref {
 	}
 	values := g.values[:len(args)]
 	for i, arg := range args {
-		if g.At(arg.Ref).Op > Task {
+		operand := g.At(arg.Ref)
+		if operand.Op > Task {
 			return r
 		}
-		values[i] = g.Value(arg.Ref)
+		values[i] = operand.valueAs(arg.Ref)
 	}
 	n.Value = fn.Float64(values)
 	g.noteSize(math.Abs(n.Value))
@@ -261,13 +278,13 @@ func (g *Graph) noteSize(size float64) {
 
 // Fence returns r as a value that passes take whole. It may still be rewritten inside.
 func (g *Graph) Fence(r Ref) Ref {
-	fence, _ := g.intern(label{Op: Fence}, []Operand{{r.Abs(), 1}})
+	fence, _ := g.intern(label{Op: Fence}, []Operand{{r.Abs(), 1}}, ordered)
 	return fence.NegIf(r.Negative())
 }
 
 // Answers returns the root of the version that has these answers.
 func (g *Graph) Answers(args ...Operand) Ref {
-	root, _ := g.intern(label{Op: Answers}, args)
+	root, _ := g.intern(label{Op: Answers}, args, ordered)
 	return root
 }
 

@@ -15,63 +15,88 @@ type label struct {
 	Source ast.ID
 }
 
+// order says whether that of a node's operands makes a difference. It is what
+// the hash is multiplied by between them.
+type order uint64
+
+const unordered, ordered order = 1, 31
+
+func orderOf(fn ast.Op) order {
+	const commutative = 1<<ast.Add | 1<<ast.Multiply
+	return ordered - (ordered-unordered)*(order(commutative)>>fn&1)
+}
+
 // intern returns the one node for a label on args, and whether it is new.
-func (g *Graph) intern(l label, args []Operand) (Ref, bool) {
-	sum := uint64(l.Source)<<16 | uint64(l.Fn)<<8 | uint64(l.Op)
-	step := l.step()
-	for _, arg := range args {
-		sum = sum*step + mix(uint64(uint32(arg.Ref))|uint64(arg.Count)<<32)
-	}
-	hash := finish(sum)
+func (g *Graph) intern(l label, args []Operand, by order) (Ref, bool) {
+	hash := l.hash(args, by)
 	for place := g.index.first(hash); ; place = g.index.next(place) {
 		switch e := &g.index.entries[place]; {
 		case e.node == 0:
-			if l.Op > Input {
-				g.computed = append(g.computed, ID(len(g.nodes)))
+			r, n := g.add(e, hash, l)
+			n.Value, n.Unknown = math.NaN(), g.hasUnknowns && g.anyUnknown(args)
+			if g.setOperands(n, args); l.Op > Input {
+				g.computed = append(g.computed, r.ID())
 			}
-			return g.add(e, hash, l, math.NaN(), args), true
-		case e.hash == hash && g.equal(e.node.Ref(), l, args):
+			return r, true
+		case e.hash == hash && g.equal(e.node.Ref(), l, args, by):
 			return e.node.Ref(), false
 		}
 	}
 }
 
-// step is what the hash is multiplied by between operands: 1 if their order makes no difference.
-func (l label) step() uint64 {
-	const ops, fns = 1<<Sum | 1<<Product, 1<<ast.Add | 1<<ast.Multiply
-	return 31 - 30*((uint64(ops)>>l.Op|uint64(fns)>>l.Fn)&1)
+func (l label) hash(args []Operand, by order) uint32 {
+	sum := uint64(l.Source)<<16 | uint64(l.Fn)<<8 | uint64(l.Op)
+	for _, arg := range args {
+		sum = sum*uint64(by) + mix(uint64(uint32(arg.Ref))|uint64(arg.Count)<<32)
+	}
+	return finish(sum)
 }
 
-// add appends a node, and lists it in a free entry of the index.
-func (g *Graph) add(e *entry, hash uint32, l label, value float64, args []Operand) Ref {
-	id, first := len(g.nodes), len(g.operands)
-	if id == cap(g.nodes) {
-		g.makeRoom(2 * id)
+// add appends a node, and lists it in a free entry of the index. The caller sets its value and operands.
+func (g *Graph) add(e *entry, hash uint32, l label) (Ref, *Node) {
+	id := len(g.nodes)
+	*e = entry{hash, ID(id)}
+	if id == cap(g.nodes) || 2*id > len(g.index.entries) {
+		g.grow()
 	}
-	g.nodes = g.nodes[:id+1]
+	g.nodes = g.nodes[:len(g.nodes)+1]
+	id = len(g.nodes) - 1
 	n := &g.nodes[id]
-	n.Op, n.Fn, n.Source, n.Span, n.Value = l.Op, l.Fn, l.Source, g.Span, value
-	n.first, n.end = uint32(first), uint32(first+len(args))
-	n.Unknown = g.hasUnknowns && g.anyUnknown(args)
-	g.ops[id], *e = l.Op, entry{hash, ID(id)}
-	for _, arg := range args { // most lists are too short to pay for a call of copy
-		g.operands = append(g.operands, arg)
+	n.Op, n.Fn, n.Source, n.Span, g.ops[id] = l.Op, l.Fn, l.Source, g.Span, l.Op
+	return ID(id).Ref(), n
+}
+
+// grow makes room for one more node, and keeps the index no more than half full.
+func (g *Graph) grow() {
+	if len(g.nodes) == cap(g.nodes) {
+		g.makeRoom(2 * len(g.nodes))
 	}
-	if g.index.room--; g.index.room < 0 {
+	if 2*len(g.nodes) > len(g.index.entries) {
 		g.index.grow()
 	}
-	return ID(id).Ref()
+}
+
+func (g *Graph) setOperands(n *Node, args []Operand) {
+	if len(args) >= spilled {
+		n.size, n.own[0].Count, n.own[1].Count = spilled, int32(len(g.operands)), int32(len(g.operands)+len(args))
+		g.operands = append(g.operands, args...)
+		return
+	}
+	n.size = uint8(len(args))
+	for i, arg := range args {
+		n.own[i] = arg
+	}
 }
 
 // equal reports whether r is the node for a label on operands b.
-func (g *Graph) equal(r Ref, l label, b []Operand) bool {
+func (g *Graph) equal(r Ref, l label, b []Operand, by order) bool {
 	n, a := g.At(r), g.Args(r)
 	switch {
 	case l != label{n.Op, n.Fn, n.Source}:
 		return false
 	case slices.Equal(a, b):
 		return true
-	case l.step() != 1 || len(a) != len(b):
+	case by == ordered || len(a) != len(b):
 		return false
 	case len(a) == 2:
 		return a[0] == b[1] && a[1] == b[0]
@@ -101,7 +126,6 @@ func finish(sum uint64) uint32 { return uint32(sum * golden >> 32) }
 type index struct {
 	entries []entry
 	spare   []entry // the table before it last grew, whose memory serves again
-	room    int     // how many more it takes before it is half full
 }
 
 type entry struct {
@@ -112,7 +136,7 @@ type entry struct {
 func (x *index) reset(size int) {
 	const least, most = 128, 1 << 20
 	size = 1 << bits.Len(uint(min(max(2*size, least), most)-1))
-	x.entries, x.room = slices.Grow(x.entries[:0], size)[:size], size/2
+	x.entries = slices.Grow(x.entries[:0], size)[:size]
 	clear(x.entries)
 }
 
@@ -125,7 +149,6 @@ func (x *index) grow() {
 	old := x.entries
 	x.entries, x.spare = emptied(x.spare, 4*len(old))[:4*len(old)], old
 	clear(x.entries)
-	x.room += (len(x.entries) - len(old)) / 2
 	for _, e := range old {
 		if e.node == 0 {
 			continue
