@@ -16,7 +16,8 @@ import (
 //
 //	literal = number (repetend | vulgar | digits "/" digits | {scale} ["%"])
 func (p *parser) number(r reach) syntax.Operand {
-	text, form := p.text(0), syntax.Form(0)
+	span := p.tokens[p.pos].span
+	text, form := p.Typed(span), syntax.Form(0)
 	if p.at(scan.TypedNumber) {
 		if strings.Contains(text, ",") && !p.scanner.Latex {
 			form = syntax.FormAmount | syntax.FormCommas
@@ -27,9 +28,9 @@ func (p *parser) number(r reach) syntax.Operand {
 	if next := p.peek(1); (next == scan.Minus || next == scan.Slash) && form&syntax.FormDigits != 0 && p.isTight(1) {
 		p.checkDate()
 	}
-	span := p.take()
+	p.seek(p.pos + 1)
 	value := p.ParseNumber(text, span)
-	if endsPlainly(p.kind) {
+	if endsFactor.has(p.kind) {
 		return syntax.Operand{ID: p.AddNumber(value, span), Span: span, Form: form}
 	}
 

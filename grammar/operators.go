@@ -20,6 +20,17 @@ const (
 	sum                     // + -
 )
 
+// kindSet is a set of kinds of token, with a bit for each from EOF on.
+type kindSet uint64
+
+func (s kindSet) has(k scan.Kind) bool { return s>>(uint(k-scan.EOF)%64)&1 != 0 }
+
+// Most products and factors stand before one of these, which add nothing to them.
+const (
+	endsProduct kindSet = 1 | 1<<(scan.Plus-scan.EOF) | 1<<(scan.Minus-scan.EOF) | 1<<(scan.CloseParen-scan.EOF)
+	endsFactor  kindSet = endsProduct | 1<<(scan.Times-scan.EOF) | 1<<(scan.Slash-scan.EOF)
+)
+
 // infix returns the precedence of the current token.
 func (p *parser) infix() precedence {
 	switch p.kind {
@@ -168,7 +179,9 @@ func relationOf(sign string) syntax.Relation {
 func (p *parser) product(whole reach) syntax.Operand {
 	left := p.signed(reach{})
 	for last := left; ; {
-		p.checkReach(whole)
+		if p.checkReach(whole); endsProduct.has(p.kind) {
+			return left
+		}
 		op, isImplied, ok := p.productOperator(0)
 		if !ok {
 			return left
@@ -257,19 +270,13 @@ func (p *parser) signed(r reach) syntax.Operand {
 	default:
 		base = p.primary(r)
 	}
-	if endsPlainly(p.kind) {
+	if endsFactor.has(p.kind) {
 		return base
 	}
 	if base = p.postfix(base, lists, r); !p.at(scan.Caret) {
 		return base
 	}
 	return p.power(base, r)
-}
-
-// endsPlainly reports whether a token is one that most operands stand before, and adds nothing to them.
-func endsPlainly(k scan.Kind) bool {
-	const plain = 1<<(scan.Plus+1) | 1<<(scan.Minus+1) | 1<<(scan.Times+1) | 1<<(scan.Slash+1) | 1<<(scan.CloseParen+1) | 1<<(scan.EOF+1)
-	return uint64(plain)>>uint8(k+1)&1 != 0
 }
 
 // power reads the current ^ and its exponent.

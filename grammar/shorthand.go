@@ -102,8 +102,12 @@ var safe = [...]joint{
 // checkReach refuses the current token, which follows an operand, unless it is safe there.
 func (p *parser) checkReach(r reach) {
 	if r.side != afterNothing {
-		if j := p.joint(); safe[r.side]&j == 0 {
-			p.refuseReach(r, j)
-		}
+		p.checkJoint(r)
+	}
+}
+
+func (p *parser) checkJoint(r reach) {
+	if j := p.joint(); safe[r.side]&j == 0 {
+		p.refuseReach(r, j)
 	}
 }

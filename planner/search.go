@@ -111,7 +111,9 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 	plan, lost := s.choose(goal)
 	for ; lost && s.fallbacks < len(fallbacks); s.fallbacks++ {
 		s.effort = max(s.effort, fallbackEffort*s.source.operands)
-		s.consider(&fallbacks[s.fallbacks])
+		if how := &fallbacks[s.fallbacks]; how.when(s) {
+			s.follow(how)
+		}
 		plan, lost = s.choose(goal)
 	}
 	if plan == ir.Zero {
@@ -131,20 +133,17 @@ func (s *search) explore() {
 	if s.isHopeless() {
 		return
 	}
+	traits := s.traitsOf(flat)
 	for i := range strategies {
-		s.consider(&strategies[i])
+		if how := &strategies[i]; traits.Has(how.needs) && how.when(s) {
+			s.follow(how)
+		}
 	}
 }
 
 // isHopeless reports whether a program is too large even once lists have taken what they can.
 func (s *search) isHopeless() bool {
 	return min(s.passes.Written.Tasks, s.source.flatCost.Tasks) > MaxTasks
-}
-
-func (s *search) consider(how *strategy) {
-	if how.when(s) {
-		s.follow(how)
-	}
 }
 
 func (s *search) follow(how *strategy) {

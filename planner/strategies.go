@@ -12,8 +12,9 @@ import (
 // mode, and strategies that start alike share that work.
 type strategy struct {
 	name string
-	// when says whether it is worth its time.
-	when func(*search) bool
+	// needs is what the flat version must have, and when says whether it is then worth its time.
+	needs Traits
+	when  func(*search) bool
 	// improves says that it starts from the best candidate so far, and not from as written.
 	improves bool
 	passes   []*Pass
@@ -31,18 +32,18 @@ var strategies = []strategy{
 	{name: "usual", when: always, passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
 	{name: "recurrence", when: isDeep, passes: []*Pass{Flatten, Collect, Squares, shortenSome, Spread, ShareInTime}},
 	{name: "far recurrence", when: isLongChain, passes: []*Pass{Flatten, Collect, Squares, shortenFar, FactorInTime, SpreadFar, ShareInTime}},
-	{name: "shared", when: sharesMuch, passes: []*Pass{Flatten, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
+	{name: "shared", needs: SourceRepeats, when: sharesMuch, passes: []*Pass{Flatten, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
 	{name: "few tasks", when: maySaveTasks, passes: []*Pass{Inline, Cancel, Factor, Cancel, Mean, Spread, Cancel, Factor, Mean, Share, Chains}},
-	{name: "powers", when: isOpen, passes: []*Pass{Inline, Chains}},
+	{name: "powers", needs: SourceRepeats, when: isOpen, passes: []*Pass{Inline, Chains}},
 	{name: "horner", when: hasHighPowers, passes: []*Pass{Inline, Cancel, Factor, Squares, shortenSome, Spread}},
 	{name: "unfactored", when: isOpen, passes: []*Pass{Flatten, Spread, Mean}},
-	{name: "one fraction", when: mayCancelInSmall, passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
-	{name: "lowest terms", when: mayReduce, passes: []*Pass{Flatten, Fraction, Mean, Expand, Factor, Cancel, Mean, Spread, Mean}},
-	{name: "like terms", when: mayCancelUnlisted, passes: []*Pass{Flatten, Expand, Group, ShareInTime}},
-	{name: "like results", when: hasHub, passes: []*Pass{Flatten, ExpandResults, Group, Squares, ShareInTime}},
+	{name: "one fraction", needs: SourceRepeats, when: mayCancelInSmall, passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
+	{name: "lowest terms", needs: SourceRepeats, when: mayReduce, passes: []*Pass{Flatten, Fraction, Mean, Expand, Factor, Cancel, Mean, Spread, Mean}},
+	{name: "like terms", needs: SourceRepeats, when: mayCancelUnlisted, passes: []*Pass{Flatten, Expand, Group, ShareInTime}},
+	{name: "like results", needs: SourceRepeats, when: hasHub, passes: []*Pass{Flatten, ExpandResults, Group, Squares, ShareInTime}},
 	{name: "far", when: isLongChain, passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, SpreadFar}},
-	{name: "polynomials", when: hasRepeats, passes: []*Pass{Inline, Polynomials, SpreadFar, Group, Spread, ShareInTime}},
-	{name: "expanded polynomials", when: hasHub, passes: []*Pass{Inline, ExpandResults, Polynomials}},
+	{name: "polynomials", needs: SourceRepeats, when: always, passes: []*Pass{Inline, Polynomials, SpreadFar, Group, Spread, ShareInTime}},
+	{name: "expanded polynomials", needs: SourceRepeats, when: hasHub, passes: []*Pass{Inline, ExpandResults, Polynomials}},
 	{name: "again", when: mayStillShorten, improves: true, passes: []*Pass{Spread, shortenSome, Spread}},
 }
 
@@ -61,8 +62,6 @@ const smallFraction = 16
 const hubUses = 4
 
 func always(*search) bool { return true }
-
-func hasRepeats(s *search) bool { return s.passes.SourceRepeats }
 
 func hasShared(s *search) bool { return s.source.fanOut > 1 }
 
@@ -87,14 +86,12 @@ func isOpen(s *search) bool {
 	return rounds > 2 || rounds == 2 && s.passes.Lists(ir.Sum) == cost.AnyLists
 }
 
-func mayCancel(s *search) bool { return s.passes.SourceRepeats && isOpen(s) }
-
 func mayReduce(s *search) bool {
 	return mayCancelInSmall(s) && (s.passes.Declined || s.passes.Lists(ir.Sum) == cost.AnyLists)
 }
 
 func mayCancelInSmall(s *search) bool {
-	return mayCancel(s) && s.passes.Written.Tasks <= smallFraction && !staysShort(s)
+	return isOpen(s) && s.passes.Written.Tasks <= smallFraction && !staysShort(s)
 }
 
 // staysShort holds if the flat version is short, and nothing in it could cancel.
@@ -105,7 +102,7 @@ func staysShort(s *search) bool {
 // mayCancelUnlisted leaves out lists of literals, for which Spread has multiplied out all
 // that pays, unless shared results have kept the leader deep.
 func mayCancelUnlisted(s *search) bool {
-	return mayCancel(s) && (s.passes.Lists(ir.Product) != cost.LiteralLists || isDeep(s))
+	return isOpen(s) && (s.passes.Lists(ir.Product) != cost.LiteralLists || isDeep(s))
 }
 
 // maySaveTasks holds once a pass has kept to its rounds at the price of tasks, or may have.

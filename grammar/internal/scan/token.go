@@ -81,10 +81,10 @@ const (
 )
 
 // Opens reports whether k is an opening bracket. Its partner is k+1.
-func Opens(k Kind) bool { return k >= OpenParen && (k-OpenParen)%2 == 0 }
+func Opens(k Kind) bool { return k >= OpenParen && (k-OpenParen)&1 == 0 }
 
 // Closes reports whether k is a closing bracket.
-func Closes(k Kind) bool { return k >= OpenParen && (k-OpenParen)%2 == 1 }
+func Closes(k Kind) bool { return k >= OpenParen && (k-OpenParen)&1 == 1 }
 
 // IsNumber reports whether k is a number in digits.
 func IsNumber(k Kind) bool { return k == Number || k == TypedNumber }

@@ -37,6 +37,9 @@ func (m *Meter) Spend(steps int64) error {
 	return m.err
 }
 
+// Err returns the error that Spend last gave.
+func (m *Meter) Err() error { return m.err }
+
 func (m *Meter) report() {
 	steps := m.steps
 	m.steps = 0

@@ -23,13 +23,13 @@ func WeightOf(round int32) Weight {
 
 // Plus returns w+v.
 func (w Weight) Plus(v Weight) Weight {
-	if (w|v)>>mantissaBits == 0 {
+	if w|v < 1<<mantissaBits {
 		return w + v
 	}
-	return w.plusLarge(v)
+	return plusLarge(w, v)
 }
 
-func (w Weight) plusLarge(v Weight) Weight {
+func plusLarge(w, v Weight) Weight {
 	w, v = max(w, v), min(w, v)
 	shift, gap := w>>32, min(w>>32-v>>32, 32)
 	mantissa := Weight(uint32(w)) + (Weight(uint32(v))+1<<gap-1)>>gap

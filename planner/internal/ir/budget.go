@@ -15,7 +15,6 @@ const (
 type Budget struct {
 	left  int
 	meter work.Meter
-	err   error
 }
 
 // Allow sets how many steps Afford will grant from now on.
@@ -36,9 +35,8 @@ func (b *Budget) AffordCopy(size int) bool { return size <= freeCopy || b.Afford
 // Spend reports steps that are in proportion to the input, and so need no allowance.
 // It returns an error, from then on, if the work should stop.
 func (b *Budget) Spend(steps int) error {
-	b.err = b.meter.Spend(int64(steps) * stepWork)
-	return b.err
+	return b.meter.Spend(int64(steps) * stepWork)
 }
 
 // Err returns the error that Spend last gave.
-func (b *Budget) Err() error { return b.err }
+func (b *Budget) Err() error { return b.meter.Err() }

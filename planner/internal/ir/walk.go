@@ -82,10 +82,10 @@ func (w *Walk) Uses(r Ref) int32 {
 	return 0
 }
 
-// Visit makes w describe the version under root, which is not a literal, and returns w.Order.
+// Visit makes w describe the version under root, which is an Answers node, and returns w.Order.
 func (w *Walk) Visit(g *Graph, root Ref) []Ref {
-	if root.Abs() != w.root || w.generation != g.generation {
-		w.visit(g, root.Abs())
+	if root != w.root || w.generation != g.generation {
+		w.visit(g, root)
 	}
 	return w.Order
 }
