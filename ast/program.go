@@ -99,7 +99,7 @@ func (p *Program) setNumber(node *Node, value number.Value) {
 func (p *Program) blank(op Op, span Span) *Node {
 	last := len(p.Nodes)
 	if last == cap(p.Nodes) {
-		p.Nodes = slices.Grow(p.Nodes, last+1)
+		p.Nodes = append(make([]Node, 0, 2*last+1), p.Nodes...)
 	}
 	p.Nodes = p.Nodes[:last+1]
 	node := &p.Nodes[last]

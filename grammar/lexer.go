@@ -134,13 +134,14 @@ var plainKinds = [math.MaxUint8 + 1]struct {
 // skipPlain returns the first token from i on that is of no such kind, or that opens a
 // list, or closes a bracket that was opened before. It also returns the depth there.
 func skipPlain(tokens []token, i, depth int) (end, endDepth int) {
-	for ; ; i++ {
-		kind := plainKinds[uint8(tokens[i].k)]
+	for ; i < len(tokens); i++ {
+		kind := &plainKinds[uint8(tokens[i].k)]
 		if !kind.isPlain || tokens[i].holdsItems || depth+int(kind.depth) < 0 {
-			return i, depth
+			break
 		}
 		depth += int(kind.depth)
 	}
+	return i, depth
 }
 
 // isVariable reports whether the name at i is no keyword, and no function before its argument.

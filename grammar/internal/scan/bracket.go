@@ -22,6 +22,7 @@ func (s *Scanner) bracket(k Kind, start, end int) Kind {
 		}
 		s.brackets = s.brackets[:max(0, len(s.brackets)-1)]
 		return k
+	case k == OpenParen && (s.last == OpenParen || Plus <= s.last && s.last <= Caret): // as most are
 	case k == OpenBrace && s.mayOpenArray() && IsArray(s.text[end:]):
 		k, inner = OpenSquare, cells
 	case s.last == Name && s.isCall(k, start), s.last == Text:

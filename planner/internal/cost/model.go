@@ -40,7 +40,7 @@ type Model struct {
 	maxListed     int32                   // how often one literal may stand in a list
 
 	// Nodes are priced when one of them is first asked about.
-	prices   ir.Table[price]
+	prices   []price
 	unpriced ir.Ref // the first that has not been
 	priced   int    // how many of Computed have
 }
@@ -63,7 +63,7 @@ const (
 // Reset empties the graph, to work for ctx on a program with that many nodes.
 func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 	m.Graph.Reset(ctx, size)
-	m.prices.Empty()
+	m.prices = m.prices[:0]
 	m.unpriced, m.priced = 0, 0
 	m.maxListed = int32(min(max(listedInAll/max(size, 1), leastListed), mostListed))
 	if m.Target == t {
@@ -110,7 +110,7 @@ func (m *Model) Ready(r ir.Ref) int32 {
 	if r >= m.unpriced {
 		m.priceNewNodes()
 	}
-	return m.prices.Get(r).ready
+	return m.prices[r>>1].ready
 }
 
 // Tasks returns the tasks that compute r from its operands.
@@ -118,14 +118,14 @@ func (m *Model) Tasks(r ir.Ref) int32 {
 	if r >= m.unpriced {
 		m.priceNewNodes()
 	}
-	return m.prices.Get(r).tasks
+	return m.prices[r>>1].tasks
 }
 
 // Total returns the cost of the version that w has visited. For a plan it is exact.
 func (m *Model) Total(w *ir.Walk) Cost {
 	rounds, tasks := m.Ready(w.Root()), 0
 	for _, r := range w.Order {
-		tasks += int(m.prices.Get(r).tasks)
+		tasks += int(m.prices[r>>1].tasks)
 	}
 	return Cost{tasks, int(rounds)}
 }
@@ -133,18 +133,22 @@ func (m *Model) Total(w *ir.Walk) Cost {
 func (m *Model) priceNewNodes() {
 	fresh := m.Computed()[m.priced:]
 	m.unpriced, m.priced = ir.ID(m.Len()).Ref(), m.priced+len(fresh) // now, since a node asks about older ones
+	for len(m.prices) < m.Len() {
+		m.prices = append(m.prices, make([]price, ir.Block)...) // a literal's stays 0
+	}
+	prices := m.prices
 	for _, n := range fresh {
 		switch r := n.Ref(); m.Op(r) {
 		case ir.Task, ir.Call:
 			ready := int32(0)
 			for _, arg := range m.Args(r) {
-				ready = max(ready, m.prices.Get(arg.Ref).ready)
+				ready = max(ready, prices[arg.Ref>>1].ready)
 			}
-			*m.prices.At(r) = price{ready + 1, 1}
+			prices[n] = price{ready + 1, 1}
 		case ir.Sum, ir.Product:
-			*m.prices.At(r) = m.priceAlgebra(m.Op(r), m.Args(r))
+			prices[n] = m.priceAlgebra(m.Op(r), m.Args(r))
 		default:
-			*m.prices.At(r) = m.priceHolder(m.Op(r), m.Args(r))
+			prices[n] = m.priceHolder(m.Op(r), m.Args(r))
 		}
 	}
 }
@@ -160,7 +164,7 @@ func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
 // priceHolder prices a node that computes nothing: the answers, a fence or a member.
 func (m *Model) priceHolder(op ir.Op, args []ir.Operand) (p price) {
 	for _, arg := range args {
-		ready := m.prices.Get(arg.Ref).ready
+		ready := m.prices[arg.Ref>>1].ready
 		if op == ir.Answers && m.Op(arg.Ref) <= ir.Member { // only a task can hold an answer
 			ready++
 			p.tasks++

@@ -8,12 +8,12 @@ type Table[T any] struct{ rows []T }
 // Reset sets the value of each node of g to zero.
 func (t *Table[T]) Reset(g *Graph) { t.rows = zeroed(t.rows, g.Len()) }
 
-// Tables grow by blocks of rows, so that all small programs take the same path through them.
-const block = 32
+// Block is how many rows a table grows by, so that all small programs take the same path through them.
+const Block = 32
 
 // zeroed returns at least that many zeros, in the buffer if it has room, and otherwise with some room to grow.
 func zeroed[T any](buffer []T, size int) []T {
-	if size += block - size%block; cap(buffer) < size {
+	if size += Block - size%Block; cap(buffer) < size {
 		return make([]T, size, size+size/2)
 	}
 	clear(buffer[:size])
@@ -35,7 +35,7 @@ func (t *Table[T]) Get(r Ref) (value T) {
 func (t *Table[T]) At(r Ref) *T {
 	i := uint(uint32(r) >> 1)
 	for i >= uint(len(t.rows)) {
-		t.rows = append(t.rows, make([]T, block)...)
+		t.rows = append(t.rows, make([]T, Block)...)
 	}
 	return &t.rows[i]
 }
