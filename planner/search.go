@@ -160,11 +160,13 @@ func (s *search) follow(how *strategy) {
 	}
 	traits := s.traitsOf(at)
 	for _, pass := range passes {
-		next := at
-		if traits.Has(pass.Needs) {
-			next = s.run(pass, at)
+		if !traits.Has(pass.Needs) {
+			if pass.Essential {
+				return
+			}
+			continue
 		}
-		switch {
+		switch next := s.run(pass, at); {
 		case next == abandoned || next == at && pass.Essential:
 			return
 		case next != at:
