@@ -117,5 +117,5 @@ func (c *Context) factorTraits(factors []ir.Operand) (t Traits) {
 	}
 	return t | Bracket.when(brackets != 0) | Unit.when(used == below) |
 		DividedBracket.when(brackets != 0 && literals != 0 && brackets|literals == above|below) |
-		MayCancel.when(repeats&below != 0 || repeats != 0 && brackets&below != 0)
+		MayCancel.when(repeats != 0 && brackets != 0 && (repeats|brackets)&below != 0)
 }
