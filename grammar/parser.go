@@ -74,14 +74,17 @@ func (p *parser) release() {
 	}
 	p.Reset("", nil)
 	p.scanner.Reset("", 0)
-	p.options, p.lastAnswer, p.meter, p.progress = lower.Options{}, "", work.Meter{}, progress{}
+	p.options = lower.Options{}
+	p.meter = work.Meter{}
+	p.progress = progress{}
+	p.lastAnswer = ""
 	idle.Put(p)
 }
 
 // parse reads source into p.Tree.
 func (p *parser) parse(ctx context.Context, source string, outer syntax.Surroundings) error {
 	p.Reset(source, outer)
-	p.meter = work.NewMeter(ctx)
+	p.meter.Reset(ctx)
 	p.scanner.Latex = strings.Contains(source, `\`)
 	refusal := syntax.Attempt(p.program)
 	if p.lexer = nil; len(source) > largeSource {

@@ -45,7 +45,8 @@ type openBracket struct {
 
 // readTokens scans up to the end of a statement, which becomes an EOF token.
 func (p *parser) readTokens(tokens []token) []token {
-	s := partial{tokens: tokens, open: p.brackets[:0]}
+	var s partial
+	s.tokens, s.open = tokens, p.brackets[:0]
 	for {
 		k, span := p.scanner.Next()
 		if len(s.tokens) == cap(s.tokens) {

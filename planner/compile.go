@@ -75,7 +75,9 @@ type compilation struct {
 	writtenErr error
 	// missesWhole is set if no order brings such a part to the whole number that it should be.
 	missesWhole bool
-	counts      ir.Table[int32] // of the tasks in a plan, up to and with each
+
+	tasks  []ir.Ref        // of the plan that is being copied out
+	counts ir.Table[int32] // how many of those there are, up to and with each
 }
 
 var compilations = sync.Pool{New: func() any { return newCompilation() }}
@@ -84,7 +86,7 @@ func newCompilation() *compilation {
 	c := new(compilation)
 	c.search.attach()
 	c.model, c.graph, c.walk = &c.search.passes.Model, &c.search.passes.Graph, c.search.walk
-	c.writer.Model, c.safe.Known = c.model, &c.exact
+	c.writer.Model, c.writer.request, c.safe.Known = c.model, &c.request, &c.exact
 	return c
 }
 
@@ -93,8 +95,9 @@ func (c *compilation) release() {
 	if c.repair.compilation != nil {
 		c.repair.release()
 	}
-	c.request, c.writtenErr, c.missesWhole, c.repair = request{}, nil, false, repair{}
-	c.writer.request, c.writer.values, c.writer.replaced = request{}, nil, nil
+	c.request = request{}
+	c.writtenErr, c.missesWhole, c.repair = nil, false, repair{}
+	c.writer.values, c.writer.replaced = nil, nil
 	c.graph.Budget = ir.Budget{}
 	compilations.Put(c)
 }
@@ -104,11 +107,11 @@ func (c *compilation) start(r request) (err error) {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
-	if r.opts.Target == nil {
-		r.opts.Target = target.Default()
+	c.request = r
+	if c.opts.Target == nil {
+		c.opts.Target = target.Default()
 	}
-	r.opts.Tolerance = cmp.Or(r.opts.Tolerance, DefaultTolerance)
-	c.request, c.writer.request = r, r
+	c.opts.Tolerance = cmp.Or(c.opts.Tolerance, DefaultTolerance)
 	c.answers = c.answers[:0]
 	ast.Map(r.program.Answer(), func(id ast.ID) (_ struct{}) { // unlike Numbers, it allocates nothing for one answer
 		c.answers = append(c.answers, id)
@@ -121,7 +124,7 @@ func (c *compilation) start(r request) (err error) {
 		return r.nothingToPlan()
 	}
 	size := len(r.program.Nodes)
-	c.model.Reset(r.ctx, r.opts.Target, size)
+	c.model.Reset(r.ctx, c.opts.Target, size)
 	if err := c.write(); err != nil {
 		return err
 	}
@@ -195,35 +198,41 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 // plan copies out of the graph the plan that c.walk has visited.
 func (c *compilation) plan() *Plan {
 	g, root := c.graph, c.walk.Root()
-	c.counts.Reset(g)
+	c.numberTasks()
+	answers := g.Args(root)
+	answer := ast.Map(c.program.Answer(), func(ast.ID) (position int) {
+		position, answers = c.position(answers[0].Ref), answers[1:]
+		return position
+	})
 	plan := new(Plan)
-	plan.Target, plan.Rounded, plan.Precomputed = c.opts.Target, c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
+	plan.Target, plan.Answer = c.opts.Target, answer
+	plan.Rounded, plan.Precomputed = c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
 	// Both are filled in where they are, which is faster than copying each entry there.
-	tasks, operands, count := make([]Task, len(c.walk.Order)-1), make([]Operand, c.walk.Operands-len(c.answers)), 0
-	for _, r := range c.walk.Order {
-		n := g.At(r)
-		if n.Op != ir.Task && n.Op != ir.Call {
-			continue
-		}
-		task, args := &tasks[count], g.Args(r)
-		for i, arg := range args {
-			c.setOperand(&operands[i], arg.Ref)
+	plan.Tasks = make([]Task, len(c.tasks))
+	operands := make([]Operand, c.walk.Operands-len(c.answers))
+	for i, r := range c.tasks {
+		task, n, args := &plan.Tasks[i], g.At(r), g.Args(r)
+		for j, arg := range args {
+			c.setOperand(&operands[j], arg.Ref)
 		}
 		task.Op, task.Span, task.Round, task.Value = n.Fn, n.Span, int(c.model.Ready(r)), g.Value(r)
 		task.Args, operands = operands[:len(args):len(args)], operands[len(args):]
 		if n.Op == ir.Call {
 			task.Op, task.Call, task.Node = ast.Call, c.program.Call(n.Source), n.Source
 		}
-		count++
-		*c.counts.At(r) = int32(count)
 	}
-	plan.Tasks = tasks[:count]
-	answers := g.Args(root)
-	plan.Answer = ast.Map(c.program.Answer(), func(ast.ID) (position int) {
-		position, answers = c.position(answers[0].Ref), answers[1:]
-		return position
-	})
 	return plan
+}
+
+func (c *compilation) numberTasks() {
+	c.tasks = c.tasks[:0]
+	c.counts.Reset(c.graph)
+	for _, r := range c.walk.Order {
+		if op := c.graph.Op(r); op == ir.Task || op == ir.Call {
+			c.tasks = append(c.tasks, r)
+			*c.counts.At(r) = int32(len(c.tasks))
+		}
+	}
 }
 
 func (c *compilation) setOperand(o *Operand, r ir.Ref) {

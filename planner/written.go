@@ -21,7 +21,7 @@ const maxWrittenTasks = 2*MaxTasks + MaxTasks/4
 // no answer may need it.
 type writer struct {
 	schedule.Builder
-	request
+	*request
 	// replaced holds nodes that have been planned already, by their position.
 	replaced map[ast.ID]ir.Ref
 

@@ -45,7 +45,8 @@ type budget struct {
 }
 
 func (b *budget) open(ctx context.Context, size int) {
-	b.nextLook, b.allowance, b.meter = stepsPerLook, size, work.NewMeter(ctx)
+	b.nextLook, b.allowance = stepsPerLook, size
+	b.meter.Reset(ctx)
 }
 
 func (b *budget) allow(size int) { b.allowance += size }

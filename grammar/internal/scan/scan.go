@@ -39,10 +39,8 @@ type Scanner struct {
 
 // Reset starts on text at a byte offset, as at the start of a statement.
 func (s *Scanner) Reset(text string, start int) {
-	*s = Scanner{
-		Latex: s.Latex, Prose: s.Prose, Functions: s.Functions,
-		text: text, pos: start, last: Semicolon, lastEnd: start, brackets: s.brackets[:0],
-	}
+	s.text, s.pos, s.brackets, s.unclosed = text, start, s.brackets[:0], 0
+	s.last, s.lastEnd, s.lastName, s.beforeName, s.inFormula = Semicolon, start, "", Illegal, false
 }
 
 // Scan reads the next token into token.

@@ -206,7 +206,8 @@ func (t *Tree) AddOperation(op ast.Op, span ast.Span, operands ...ID) ID {
 func (t *Tree) addBinary(op ast.Op, span ast.Span, left, right ID) ID {
 	before, after := t.PlainSize(left), t.PlainSize(right)
 	id, node := t.blank()
-	node.Kind, node.Op, node.Span, node.count, node.children = Operation, op, span, 2, [2]ID{left, right}
+	node.Kind, node.Op, node.Span, node.count = Operation, op, span, 2
+	node.children[0], node.children[1] = left, right
 	if op <= ast.Pow && before > 0 && left == right-after && right == id-1 && after > 0 {
 		node.plainSize = before + after + 1
 	}

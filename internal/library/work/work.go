@@ -29,6 +29,9 @@ type Meter struct {
 // NewMeter returns a Meter for work on behalf of ctx.
 func NewMeter(ctx context.Context) Meter { return Meter{ctx: ctx} }
 
+// Reset makes m such a Meter where it stands, which is faster than copying one there.
+func (m *Meter) Reset(ctx context.Context) { m.ctx, m.steps, m.err = ctx, 0, nil }
+
 // Spend counts steps, and returns an error, from then on, if the work should stop.
 func (m *Meter) Spend(steps int64) error {
 	if m.steps += steps; m.steps >= Quantum {

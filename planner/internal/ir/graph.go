@@ -13,7 +13,6 @@ import (
 	"math"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/internal/library/work"
 )
 
 // ID is a node's position in its graph.
@@ -142,7 +141,8 @@ type Graph struct {
 
 // Reset empties the graph, to work for ctx on a program of about size nodes.
 func (g *Graph) Reset(ctx context.Context, size int) {
-	g.Budget, g.generation = Budget{left: size, meter: work.NewMeter(ctx)}, g.generation+1
+	g.left, g.generation = size, g.generation+1
+	g.meter.Reset(ctx)
 	size *= 2
 	if cap(g.nodes) <= size+1 {
 		g.nodes = []Node{{}, {Value: 1}}
