@@ -15,7 +15,7 @@ import (
 //
 //	a + b*x + c*x^2 + d*x^3 + e*x^4  =>  a + b*x + c*x^2 + x^3*(d + e*x)
 var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if c.Lists(ir.Sum) == cost.AnyLists { // any number of terms is one round
+	if c.Lists(ir.Sum) == cost.AnyLists || IsShort(c.Estimate(root)) { // any number of terms is one round
 		return root
 	}
 	if !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {

@@ -137,7 +137,7 @@ func (c *Context) maySpread(root ir.Ref) bool {
 	switch now, t := c.Estimate(root), c.TraitsOf(root); {
 	case now.Rounds < nestedRounds: // two lists and a task to join them
 		return false
-	case !IsShort(now) || t.Has(Unit) || c.Walk.Reuses > 1:
+	case !IsShort(now) || t.Has(Unit|DividedTerm) || c.Walk.Reuses > 1:
 		return true
 	}
 	return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
