@@ -52,6 +52,7 @@ var strategies = []strategy{
 var fallbacks = []strategy{
 	{name: "near one", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, nearOne}},
 	{name: "blocks", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, inBlocks}},
+	{name: "short", when: wasShort, passes: []*Pass{Flatten, SpreadFar}},
 }
 
 // smallFraction is the most tasks for which one fraction is still a short one.
@@ -112,6 +113,8 @@ func maySaveTasks(s *search) bool { return s.passes.Declined || isLarge(s) && is
 func isDeep(s *search) bool { return isLopsided(s.candidates[s.leader].cost) }
 
 func wasDeep(s *search) bool { return isLopsided(s.passes.Written) }
+
+func wasShort(s *search) bool { return IsShort(s.source.flatCost) }
 
 func isLopsided(c cost.Cost) bool { return c.Rounds > bits.Len(uint(c.Tasks))+1 }
 

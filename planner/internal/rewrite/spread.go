@@ -71,6 +71,9 @@ type region struct {
 
 func spreadPass(name string, e effort) *Pass {
 	return &Pass{Name: name, Needs: Nested, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
+		if !e.thorough && !c.maySpread(root) {
+			return root
+		}
 		c.spreader.Context, c.spreader.effort = c, e
 		if c.Written.Tasks <= SmallProgram {
 			c.spreader.effort = far
@@ -84,9 +87,6 @@ func spreadPass(name string, e effort) *Pass {
 }
 
 func (s *spreader) run(root ir.Ref) ir.Ref {
-	if !s.maySpread(root) {
-		return root
-	}
 	spare := int32(s.allowance*s.Written.Tasks - s.Estimate(root).Tasks)
 	order := s.begin(root)
 	operands, explored, changed := s.cutRegions(root), root, false
@@ -137,29 +137,20 @@ func (c *Context) maySpread(root ir.Ref) bool {
 	switch now, t := c.Estimate(root), c.TraitsOf(root); {
 	case now.Rounds < nestedRounds: // two lists and a task to join them
 		return false
-	case !IsShort(now) || t.Has(Unit|DividedTerm) || c.Walk.Reuses > 1:
+	case !IsShort(now) || t.Has(Unit) || c.Walk.Reuses > 1:
 		return true
+	case c.Target.ListReferences:
+		return c.anywhere(root, ir.Product, func(c *Context, r ir.Ref) bool { return c.factorTraits(c.Args(r)).Has(Nested) })
+	default:
+		return !t.Has(DividedTerm) && c.anywhere(root, ir.Product, (*Context).opensToTwoLists)
 	}
-	return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
 }
 
-// hasBracketToOpen reports whether a product has a bracket that could gain by taking in other factors.
-func (c *Context) hasBracketToOpen(product ir.Ref) bool {
+// opensToTwoLists reports whether a product is like (a*b + c)*d.
+func (c *Context) opensToTwoLists(product ir.Ref) bool {
 	factors := c.Args(product)
-	return slices.ContainsFunc(factors, func(bracket ir.Operand) bool {
-		if !c.mayOpen(bracket.Ref) {
-			return false
-		}
-		beside := 0
-		for _, other := range factors {
-			if c.IsLiteral(other.Ref) && other.Side() == bracket.Side() {
-				beside++
-			}
-		}
-		// Several literals save their own list. One saves a round, unless a term then has to divide.
-		return beside > 1 || beside == 1 && !c.termTraits(c.Args(bracket.Ref)).Has(DividedTerm) ||
-			c.Op(bracket.Ref) == ir.Product || c.Target.ListReferences
-	})
+	return slices.ContainsFunc(factors, func(f ir.Operand) bool { return c.mayOpen(f.Ref) && c.At(f.Ref).Size() == 2 }) &&
+		!slices.ContainsFunc(factors, func(f ir.Operand) bool { return f.Count < 0 })
 }
 
 // mayOpen reports whether a factor is a product or a sum that could be taken apart.
