@@ -2,6 +2,7 @@ package grammar_test
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -157,9 +158,12 @@ func TestEnglishDoesNotBacktrack(t *testing.T) {
 
 func TestParseIsSafeForConcurrentUse(t *testing.T) {
 	var group sync.WaitGroup
-	for source, want := range map[string]string{"a = 1; a + 2": "a = 1; a + 2", "six times 7": "6 * 7", "add 1 and 2": "1 + 2"} {
+	for source, want := range map[string]string{"a = 1; a + 2": "a = 1; a + 2", "six times 7": "6 * 7", "add 1 and 2": "1 + 2", "abs(3 - 4)": "abs(3 - 4)"} {
 		group.Go(func() {
-			for range 200 {
+			for i := range 200 {
+				if i%50 == 0 {
+					runtime.GC() // which drops idle parsers, so that new ones are made
+				}
 				program, err := grammar.Parse(source, grammar.Options{})
 				if assert.NoError(t, err) {
 					assert.Equal(t, want, ast.Format(program))

@@ -48,7 +48,8 @@ var strategies = []strategy{
 }
 
 // fallbacks are followed, one at a time, while a mode's best candidates fail the check.
-// They round differently, and shorter blocks of a chain round less.
+// They round differently, and shorter blocks of a chain round less. The last makes the
+// versions of a short program that were passed over because they cost no less.
 var fallbacks = []strategy{
 	{name: "near one", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, nearOne}},
 	{name: "blocks", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, inBlocks}},

@@ -11,14 +11,15 @@ import (
 
 // Group takes common factors out of two terms at a time, where their product is ready
 // no later than the two would be added. A term seldom fills its last round, and so
-// two may fit where one did. It factors for rounds, as Factor does for tasks.
+// two may fit where one did. It factors for rounds, as Factor does for tasks, and
+// leaves a short version to Factor.
 //
 //	a + b*x + c*x^2 + d*x^3 + e*x^4  =>  a + b*x + c*x^2 + x^3*(d + e*x)
 var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if c.Lists(ir.Sum) == cost.AnyLists || IsShort(c.Estimate(root)) { // any number of terms is one round
+	if c.Lists(ir.Sum) == cost.AnyLists { // any number of terms is one round
 		return root
 	}
-	if !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
+	if IsShort(c.Estimate(root)) || !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
 		return root
 	}
 	return c.apply(root, ir.Sum, func(r ir.Ref) ir.Ref {

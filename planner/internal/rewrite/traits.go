@@ -30,13 +30,14 @@ const (
 	// Unit says that there is a 1, if only above the line of 1/x.
 	Unit
 	// MayCancel says that multiplying out could cancel something, or bring like terms together.
-	// One number that is used twice is not enough, unless it divides or stands over a bracket.
+	// One number that is used twice is not enough, unless it is in a quotient with a bracket.
 	MayCancel
 )
 
 // Has reports whether t includes all the others.
 func (t Traits) Has(others Traits) bool { return t&others == others }
 
+// when returns t if the condition holds, and otherwise no traits.
 func (t Traits) when(holds bool) Traits {
 	if holds {
 		return t
