@@ -114,7 +114,7 @@ func (p *Program) Add(op Op, span Span, args ...ID) ID {
 	}
 	node := p.blank(op, span)
 	node.count = uint8(len(args))
-	for i, arg := range args {
+	for i, arg := range args { //nolint:staticcheck // for so few, copy is slower
 		node.own[i] = arg
 	}
 	return p.Root()

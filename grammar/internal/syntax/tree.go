@@ -254,9 +254,7 @@ func (t *Tree) add(kind Kind, span ast.Span, detail int, children []ID) ID {
 		t.children = append(grow(t.children, len(children)), children...)
 		return id
 	}
-	for i, child := range children {
-		node.children[i] = child
-	}
+	copy(node.children[:], children)
 	return id
 }
 

@@ -214,7 +214,7 @@ func (n *Node) Algebra() Op {
 	return Op(max(int32(n.Op), int32(algebraOf[n.Fn].kind))) // as int32s, it takes no branch
 }
 
-// algebraOf says what a task is as a Sum or Product, and whether it inverts all but its first operand.
+// algebraOf says what a task is as a Sum or Product, and has 1 if it inverts all but its first operand.
 var algebraOf = [math.MaxUint8 + 1]struct {
 	kind    Op
 	inverts uint8

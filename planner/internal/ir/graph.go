@@ -105,6 +105,7 @@ type Node struct {
 	own [2]Operand
 }
 
+// spilled is the size of a node whose operands are in Graph.operands.
 const spilled = 3
 
 // Size returns the number of operands.
@@ -212,6 +213,7 @@ func (g *Graph) AllLiteral(args []Operand) bool {
 // Value returns the Value of r's node with r's sign, and never -0.
 func (g *Graph) Value(r Ref) float64 { return g.At(r).valueAs(r) }
 
+// valueAs moves the sign of r into the top bit, which is a float64's sign.
 func (n *Node) valueAs(r Ref) float64 {
 	return math.Float64frombits(math.Float64bits(n.Value)^uint64(r)<<63) + 0
 }

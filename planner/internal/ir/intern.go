@@ -83,7 +83,7 @@ func (g *Graph) setOperands(n *Node, args []Operand) {
 		return
 	}
 	n.size = uint8(len(args))
-	for i, arg := range args {
+	for i, arg := range args { //nolint:staticcheck // for so few, copy is slower
 		n.own[i] = arg
 	}
 }
