@@ -74,12 +74,12 @@ func (d *disjunction) Parse(tokens *lexer.PeekingLexer) error {
 	return takeOperand(tokens, &d.Operand, func(p *parser) syntax.Operand { return p.nestedExpression(alternatives) })
 }
 
-func (t *term) Parse(tokens *lexer.PeekingLexer) error {
+func (t *seriesTerm) Parse(tokens *lexer.PeekingLexer) error {
 	return takeOperand(tokens, &t.Operand, (*parser).seriesTerm)
 }
 
-func (f *factor) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &f.Operand, (*parser).bareArgument)
+func (a *bareArgument) Parse(tokens *lexer.PeekingLexer) error {
+	return takeOperand(tokens, &a.Operand, (*parser).bareArgument)
 }
 
 func (s *script) Parse(tokens *lexer.PeekingLexer) error {

@@ -23,7 +23,7 @@ const (
 // kindSet is a set of kinds of token, with a bit for each from EOF on.
 type kindSet uint64
 
-func (s kindSet) has(k scan.Kind) bool { return s>>(uint(k-scan.EOF)%64)&1 != 0 }
+func (s kindSet) has(k scan.Kind) bool { return s>>uint8(k-scan.EOF)&1 != 0 }
 
 // Most products and factors stand before one of these, which add nothing to them.
 const (

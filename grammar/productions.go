@@ -39,7 +39,7 @@ type binding struct {
 type update struct {
 	Name lexer.Token `parser:"@Name"`
 	Sign string      `parser:"@Update"`
-	By   expression  `parser:"@@"`
+	By   *expression `parser:"@@"`
 }
 
 // unpacking is low, high = 1, 9.
@@ -98,12 +98,12 @@ type run struct {
 
 // application is a function as mathematics writes it: sin 30°, \log_2 8, \cos^2(x), \max\{1, 2\}.
 type application struct {
-	Name      lexer.Token  `parser:"@Name"`
-	Base      *script      `parser:"('_' @@)?"`
-	Power     *script      `parser:"( '^' @@"`
-	Raised    *lexer.Token `parser:"| @Superscript )?"`
-	Arguments *arguments   `parser:"( '(' @@ ')' | '{' @@ '}' | '[' @@ ']'"`
-	Argument  factor       `parser:"| @@ )"`
+	Name      lexer.Token   `parser:"@Name"`
+	Base      *script       `parser:"('_' @@)?"`
+	Power     *script       `parser:"( '^' @@"`
+	Raised    *lexer.Token  `parser:"| @Superscript )?"`
+	Arguments *arguments    `parser:"( '(' @@ ')' | '{' @@ '}' | '[' @@ ']'"`
+	Argument  *bareArgument `parser:"| @@ )"`
 }
 
 // list is [1, 2, 3] or [k^2 for k in 1..3].
@@ -124,7 +124,7 @@ type items struct {
 // loop is "for p, q in zip(ps, qs) if p > 0".
 type loop struct {
 	Patterns []pattern     `parser:"'for' @@ (',' @@)*"`
-	Over     disjunction   `parser:"'in' @@"`
+	Over     *disjunction  `parser:"'in' @@"`
 	Filters  []disjunction `parser:"('if' @@)*"`
 }
 
@@ -135,12 +135,12 @@ type pattern struct {
 
 // fence is a pair of brackets that stands for a function.
 type fence struct {
-	Value expression `parser:"'|' @@ '|' | '⌊' @@ '⌋' | '⌈' @@ '⌉'"`
+	Value *expression `parser:"'|' @@ '|' | '⌊' @@ '⌋' | '⌈' @@ '⌉'"`
 }
 
 // braces only group, unless they hold one of TeX's infix commands.
 type braces struct {
-	Value   expression  `parser:"'{' @@"`
+	Value   *expression `parser:"'{' @@"`
 	Command string      `parser:"( @('\\\\over' | '\\\\choose')"`
 	Below   *expression `parser:"  @@ )? '}'"`
 }
@@ -148,27 +148,27 @@ type braces struct {
 // fraction is \frac{1}{2} or \binom{5}{2}. To TeX the 12 of \frac12 is both arguments.
 type fraction struct {
 	Command string       `parser:"@('\\\\frac' | '\\\\binom')"`
-	Above   texArgument  `parser:"@@"`
+	Above   *texArgument `parser:"@@"`
 	Below   *texArgument `parser:"@@?"`
 }
 
 // root is \sqrt{2} or \sqrt[3]{8}.
 type root struct {
-	Degree   *expression `parser:"'\\\\sqrt' ('[' @@ ']')?"`
-	Radicand texArgument `parser:"@@"`
+	Degree   *expression  `parser:"'\\\\sqrt' ('[' @@ ']')?"`
+	Radicand *texArgument `parser:"@@"`
 }
 
 // series is \sum_{k=1}^{n} k^2, or the same with \prod.
 type series struct {
-	Variable variable   `parser:"Series '_' '{' @@"`
-	From     expression `parser:"'=' @@ '}'"`
-	To       script     `parser:"'^' @@"`
-	Term     term       `parser:"@@"`
+	Variable variable    `parser:"Series '_' '{' @@"`
+	From     *expression `parser:"'=' @@ '}'"`
+	To       *script     `parser:"'^' @@"`
+	Term     *seriesTerm `parser:"@@"`
 }
 
 // display is a formula between \( and \), \[ and \], or \begin and \end.
 type display struct {
-	Value expression `parser:"'\\\\(' @@ '='? ('?' | '.')? '\\\\)'"`
+	Value *expression `parser:"'\\\\(' @@ '='? ('?' | '.')? '\\\\)'"`
 }
 
 // suffix picks a part of the operand before it: w.high, xs[0], xs[1:3].
@@ -181,13 +181,14 @@ type suffix struct {
 }
 
 // The climber reads the rest, each through its Parse method in handover.go. The comma is its loosest operator.
+// A field points to an operand, so that one which was not there is nil.
 type (
-	expression  struct{ syntax.Operand } // any operators but the comma
-	disjunction struct{ syntax.Operand } // all but "if … else"
-	term        struct{ syntax.Operand } // a product
-	factor      struct{ syntax.Operand } // signs, a power and postfix operators
-	script      struct{ syntax.Operand } // one number, name or pair of brackets
-	texArgument struct{ syntax.Operand } // a digit, a letter or braces
+	expression   struct{ syntax.Operand } // any operators but the comma
+	disjunction  struct{ syntax.Operand } // all but "if … else"
+	seriesTerm   struct{ syntax.Operand } // the product that a series adds up
+	bareArgument struct{ syntax.Operand } // a function's argument that has no brackets
+	script       struct{ syntax.Operand } // one number, name or pair of brackets
+	texArgument  struct{ syntax.Operand } // a digit, a letter or braces
 
 	// expressions is one or more, with commas between. As a statement, it is the program's answer.
 	expressions struct {

@@ -45,8 +45,11 @@ func verified(t *testing.T, program *ast.Program, opts planner.Options) (*planne
 		if pass == "as written" {
 			want = g.Fingerprint(root)
 		}
-		if err := g.Verify(root); err != nil || g.Fingerprint(root) != want {
-			t.Fatalf("%s broke %s (%v):\n%s", pass, program.Source, err, g.Dump(root))
+		if err := g.Verify(root); err != nil {
+			t.Fatalf("%s broke the graph of %s: %v\n%s", pass, program.Source, err, g.Dump(root))
+		}
+		if g.Fingerprint(root) != want {
+			t.Fatalf("%s changed the value of %s:\n%s", pass, program.Source, g.Dump(root))
 		}
 	}}.Compile(program, opts)
 }
@@ -86,10 +89,11 @@ func TestEachStrategyWinsSomewhere(t *testing.T) {
 		require.NoError(t, err, line)
 		without, err := planner.Hooks{Without: name}.Compile(parse(t, text), opts)
 		require.NoError(t, err, line)
+		const useless = "%s: the plan is no worse without this strategy; -dump shows whether its passes ran"
 		if covered = append(covered, name); opts.Mode == planner.MinimizeTasks {
-			assert.Less(t, with.Cost().Tasks, without.Cost().Tasks, line)
+			assert.Lessf(t, with.Cost().Tasks, without.Cost().Tasks, useless, line)
 		} else {
-			assert.Less(t, with.Cost().Rounds, without.Cost().Rounds, line)
+			assert.Lessf(t, with.Cost().Rounds, without.Cost().Rounds, useless, line)
 		}
 	})
 	names, _ := planner.Strategies()
