@@ -20,17 +20,17 @@ import (
 // position returns where in p.tokens one of participle's tokens starts.
 func (p *parser) position(t *lexer.Token) int { return min(t.Pos.Offset, len(p.tokens)-1) }
 
-// parsers holds a weak.Pointer to each parser, by its number. Participle gives a Parse
-// method nothing but the tokens, so each of them has that number as its Line.
+// parsers holds a weak.Pointer to each parser, by its id. Participle gives a Parse
+// method nothing but the tokens, so each of them has that id as its Line.
 var (
-	parsers    sync.Map
-	lastNumber atomic.Int64
+	parsers sync.Map
+	lastID  atomic.Int64
 )
 
 func (p *parser) register() {
-	p.line = int(lastNumber.Add(1))
-	parsers.Store(p.line, weak.Make(p))
-	runtime.AddCleanup(p, func(number int) { parsers.Delete(number) }, p.line)
+	p.id = int(lastID.Add(1))
+	parsers.Store(p.id, weak.Make(p))
+	runtime.AddCleanup(p, func(id int) { parsers.Delete(id) }, p.id)
 }
 
 // takeOver has the climber read from where participle has got to.

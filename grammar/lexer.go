@@ -71,7 +71,7 @@ const (
 // Next implements lexer.Lexer.
 func (l *tokenLexer) Next() (lexer.Token, error) {
 	i := l.next
-	token := lexer.Token{Type: l.p.kindAt(i), Pos: lexer.Position{Offset: i, Line: l.p.line}}
+	token := lexer.Token{Type: l.p.kindAt(i), Pos: lexer.Position{Offset: i, Line: l.p.id}}
 	l.next++
 	l.count(i)
 	switch end := l.arithmeticEnd(i); {

@@ -260,7 +260,7 @@ func (p *parser) isModWord(n int) bool { return scan.IsMod(p.nameAt(p.pos + n)) 
 func (p *parser) signed(r reach) syntax.Operand {
 	var base syntax.Operand
 	lists := p.maybeLists
-	switch k := p.kind; {
+	switch k := p.kind; { // the first two are primary's commonest, for one call fewer
 	case k == scan.Number:
 		base = p.number(r)
 	case k == scan.OpenParen && !p.tokens[p.pos].holdsItems:

@@ -19,7 +19,7 @@ import (
 // refuse by panicking with an *ast.Error, which syntax.Attempt recovers.
 type parser struct {
 	syntax.Builder
-	line       int // its number; see parsers
+	id         int // its key in parsers
 	options    lower.Options
 	lastAnswer string // the name of the answer that the program may follow up, if any
 	meter      work.Meter

@@ -201,7 +201,7 @@ func (c *compilation) plan() *Plan {
 	c.numberTasks()
 	answers := g.Args(root)
 	answer := ast.Map(c.program.Answer(), func(ast.ID) (position int) {
-		position, answers = c.position(answers[0].Ref), answers[1:]
+		position, answers = c.taskOf(answers[0].Ref), answers[1:]
 		return position
 	})
 	plan := new(Plan)
@@ -236,14 +236,14 @@ func (c *compilation) numberTasks() {
 }
 
 func (c *compilation) setOperand(o *Operand, r ir.Ref) {
-	o.Task, o.Value = c.position(r), c.graph.Value(r)
+	o.Task, o.Value = c.taskOf(r), c.graph.Value(r)
 	switch n := c.graph.At(r); n.Op {
 	case ir.Input:
 		o.Task, o.Value, o.Name = Input, c.graph.Value(ir.One.NegIf(r.Negative())), c.program.Name(n.Source)
 	case ir.Member:
-		o.Task, o.Name = c.position(c.graph.Args(r)[0].Ref), c.program.Name(n.Source)
+		o.Task, o.Name = c.taskOf(c.graph.Args(r)[0].Ref), c.program.Name(n.Source)
 	}
 }
 
-// position returns that of r's task in the plan, and for any other node -1, which is Literal.
-func (c *compilation) position(r ir.Ref) int { return int(c.counts.Get(r)) - 1 }
+// taskOf returns the position of r's task in the plan, and for any other node -1, which is Literal.
+func (c *compilation) taskOf(r ir.Ref) int { return int(c.counts.Get(r)) - 1 }

@@ -12,7 +12,7 @@ import (
 type Hooks struct {
 	// Trace is shown each version that is made, and each plan that is scheduled.
 	Trace func(pass string, m *cost.Model, root ir.Ref)
-	// Without names a strategy to leave out.
+	// Without names a strategy to leave out, or the "shortcuts" for short versions.
 	Without string
 }
 

@@ -30,7 +30,7 @@ type search struct {
 
 	// trace, if set, is shown each version that is made.
 	trace func(pass string, root ir.Ref)
-	// without names a strategy to leave out, so that tests can show what it is for.
+	// without names a strategy to leave out, or the "shortcuts", so that tests can show what it does.
 	without string
 }
 
@@ -41,6 +41,7 @@ type source struct {
 	fanOut   int32    // the most uses of any one result
 	flat     position // of the version once flattened
 	flatCost cost.Cost
+	traits   rewrite.Traits // of that version
 }
 
 // position is a candidate's place in the list.
@@ -86,14 +87,14 @@ func (s *search) reset(written ir.Ref, policy check.Policy) {
 	s.closest = policy.Check(s.walk)
 	s.candidates = append(s.candidates[:0], candidate{version: written, plan: written, cost: c.Written, state: accepted})
 	if s.closest.Kind != check.None {
-		s.candidates[0].state = rejected
+		s.candidates[asWritten].state = rejected
 	}
 	s.show("as written", written)
 }
 
 // best returns the root of the mode's plan, or else the fault of the one that came closest.
 func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
-	written := &s.candidates[0]
+	written := &s.candidates[asWritten]
 	switch {
 	case written.state == accepted && (mode == AsWritten || written.cost.Tasks == 1):
 		return written.plan, check.Fault{}
@@ -105,13 +106,13 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 		s.explore()
 	}
 	if s.isHopeless() {
-		return s.candidates[0].plan, check.Fault{} // for the caller to refuse by its size
+		return s.candidates[asWritten].plan, check.Fault{} // for the caller to refuse by its size
 	}
 	goal := aimOf(mode, s.passes.Written)
 	plan, lost := s.choose(goal)
 	for ; lost && s.fallbacks < len(fallbacks); s.fallbacks++ {
 		s.effort = max(s.effort, fallbackEffort*s.source.operands)
-		if how := &fallbacks[s.fallbacks]; how.when(s) {
+		if how := &fallbacks[s.fallbacks]; s.applies(how) {
 			s.follow(how)
 		}
 		plan, lost = s.choose(goal)
@@ -133,9 +134,12 @@ func (s *search) explore() {
 	if s.isHopeless() {
 		return
 	}
-	traits := s.traitsOf(flat)
+	if s.without != "shortcuts" {
+		s.passes.NoteShort(s.candidates[flat].version)
+	}
+	s.source.traits = s.traitsOf(flat)
 	for i := range strategies {
-		if how := &strategies[i]; traits.Has(how.needs) && how.when(s) {
+		if how := &strategies[i]; s.applies(how) {
 			s.follow(how)
 		}
 	}
@@ -145,6 +149,8 @@ func (s *search) explore() {
 func (s *search) isHopeless() bool {
 	return min(s.passes.Written.Tasks, s.source.flatCost.Tasks) > MaxTasks
 }
+
+func (s *search) applies(how *strategy) bool { return s.source.traits.Has(how.needs) && how.when(s) }
 
 func (s *search) follow(how *strategy) {
 	at := asWritten

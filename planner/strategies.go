@@ -48,12 +48,13 @@ var strategies = []strategy{
 }
 
 // fallbacks are followed, one at a time, while a mode's best candidates fail the check.
-// They round differently, and shorter blocks of a chain round less. The last makes the
+// They round differently, and shorter blocks of a chain round less. The last two make the
 // versions of a short program that were passed over because they cost no less.
 var fallbacks = []strategy{
 	{name: "near one", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, nearOne}},
 	{name: "blocks", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, inBlocks}},
-	{name: "short", when: wasShort, passes: []*Pass{Flatten, SpreadFar}},
+	{name: "short", when: isShort, passes: []*Pass{Flatten, SpreadFar}},
+	{name: "short fraction", needs: SourceRepeats, when: isShort, passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
 }
 
 // smallFraction is the most tasks for which one fraction is still a short one.
@@ -96,9 +97,11 @@ func mayCancelInSmall(s *search) bool {
 	return isOpen(s) && s.passes.Written.Tasks <= smallFraction && !staysShort(s)
 }
 
-// staysShort holds if the flat version is short, and nothing in it could cancel.
+func isShort(s *search) bool { return s.passes.IsShort(s.candidates[s.source.flat].version) }
+
+// staysShort holds if the flat version is short, and nothing would cancel in it as one fraction.
 func staysShort(s *search) bool {
-	return IsShort(s.source.flatCost) && s.passes.Lists(ir.Sum) != cost.AnyLists && !s.traitsOf(s.source.flat).Has(MayCancel)
+	return isShort(s) && !s.traitsOf(s.source.flat).Has(RepeatInQuotient)
 }
 
 // mayCancelUnlisted leaves out lists of literals, for which Spread has multiplied out all
@@ -114,8 +117,6 @@ func maySaveTasks(s *search) bool { return s.passes.Declined || isLarge(s) && is
 func isDeep(s *search) bool { return isLopsided(s.candidates[s.leader].cost) }
 
 func wasDeep(s *search) bool { return isLopsided(s.passes.Written) }
-
-func wasShort(s *search) bool { return IsShort(s.source.flatCost) }
 
 func isLopsided(c cost.Cost) bool { return c.Rounds > bits.Len(uint(c.Tasks))+1 }
 

@@ -135,6 +135,7 @@ func (l *lowerer) operation(id syntax.ID) value {
 }
 
 // plainArithmetic copies a run of numbers and operators, whose order is already a program's.
+// It adds just the nodes that number and binary would.
 func (l *lowerer) plainArithmetic(first, last syntax.ID) value {
 	tree, program := l.tree, l.program
 	if !l.spend(int(last-first), l.span(last)) {

@@ -36,7 +36,7 @@ type Model struct {
 	Target *target.Target
 
 	has, takesAll [math.MaxUint8 + 1]bool // by ast.Op
-	lists         [2]Lists                // for sums, and for products
+	lists         [ir.Product + 1]Lists   // for ir.Sum and ir.Product
 	maxListed     int32                   // how often one literal may stand in a list
 
 	// Nodes are priced when one of them is first asked about.
@@ -74,7 +74,7 @@ func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
 		m.has[op] = t.Tool(op) != nil
 		m.takesAll[op] = m.has[op] && (t.ListReferences || op.Arity() != ast.Variadic)
 	}
-	m.lists = [2]Lists{m.listsOf(ast.Sum), m.listsOf(ast.Product)}
+	m.lists[ir.Sum], m.lists[ir.Product] = m.listsOf(ast.Sum), m.listsOf(ast.Product)
 }
 
 func (m *Model) listsOf(tool ast.Op) Lists {
@@ -100,7 +100,7 @@ func (m *Model) Accepts(fn ast.Op, args []ir.Operand) bool {
 func (m *Model) AcceptsAll(fn ast.Op) bool { return m.takesAll[fn] }
 
 // Lists returns what the list tool for ir.Sum or ir.Product can take.
-func (m *Model) Lists(kind ir.Op) Lists { return m.lists[(kind-ir.Sum)&1] }
+func (m *Model) Lists(kind ir.Op) Lists { return m.lists[kind] }
 
 // MaxListed returns how often one literal may stand in a list.
 func (m *Model) MaxListed() int32 { return m.maxListed }

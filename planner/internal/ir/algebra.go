@@ -211,7 +211,8 @@ func (g *Graph) countRepeats(m Mark) (found bool) {
 // Algebra returns Sum or Product for a Task that is one, of its operands with the
 // counts that TaskCount gives, and the node's own Op for any other node.
 func (n *Node) Algebra() Op {
-	return Op(max(int32(n.Op), int32(algebraOf[n.Fn].kind))) // as int32s, it takes no branch
+	// Sum and Product come after Task, and any other Fn has the kind 0. As int32s, max takes no branch.
+	return Op(max(int32(n.Op), int32(algebraOf[n.Fn].kind)))
 }
 
 // algebraOf says what a task is as a Sum or Product, and has 1 if it inverts all but its first operand.

@@ -15,12 +15,13 @@ type label struct {
 	Source ast.ID
 }
 
-// order says whether that of a node's operands makes a difference. It is what
-// the hash is multiplied by between them.
+// order says whether a node's operands may be swapped. Its value is what the hash
+// is multiplied by between them, so that with 1 any order gives the same hash.
 type order uint64
 
 const unordered, ordered order = 1, 31
 
+// orderOf returns unordered for add and multiply, and otherwise ordered, without a branch.
 func orderOf(fn ast.Op) order {
 	const commutative = 1<<ast.Add | 1<<ast.Multiply
 	return ordered - (ordered-unordered)*(order(commutative)>>fn&1)

@@ -130,7 +130,7 @@ func (w *Walk) noteRepeats(g *Graph) {
 			continue
 		}
 		w.Repeated, w.Reuses = w.Repeated+1, w.Reuses+int(uses)-1
-		w.Repeats = ID(i).Ref() > One
+		w.Repeats = w.Repeats || ID(i).Ref() > One
 		if g.ops[i] > Call {
 			w.FanOut = max(w.FanOut, uses)
 		}

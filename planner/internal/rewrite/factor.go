@@ -145,7 +145,7 @@ func (c *Context) factorOut(m ir.Mark, sum ir.Ref, run []occurrence) {
 			all = append(all, o.term)
 		}
 	}
-	if len(all) < 2 || !c.Afford(len(c.List(m))) || c.onlyLeavesOne(c.List(m), all) {
+	if len(all) < 2 || !c.Afford(len(c.List(m))) || c.IsShort(c.Walk.Root()) && !c.shortMayFactor(c.List(m), all) {
 		return
 	}
 	for _, i := range all {
@@ -169,13 +169,6 @@ func (c *Context) factorOut(m ir.Mark, sum ir.Ref, run []occurrence) {
 		c.release(c.List(m)[i].Ref)
 		c.List(m)[i], product = once(product), ir.Zero
 	}
-}
-
-// onlyLeavesOne reports whether a group is like the x*a + x of a longer sum. As x*(a + 1) it
-// takes as many tasks, unless the version has such a bracket already.
-func (c *Context) onlyLeavesOne(terms []ir.Operand, group []int32) bool {
-	a, b := terms[group[0]].Ref, terms[group[1]].Ref
-	return len(group) == 2 && len(terms) > 2 && c.Walk.Uses(ir.One) == 0 && c.IsLiteral(min(a, b)) && c.AllLiteral(c.Args(max(a, b)))
 }
 
 // shortens reports whether the term needs fewer tasks without the factor.

@@ -19,7 +19,7 @@ var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Cont
 	if c.Lists(ir.Sum) == cost.AnyLists { // any number of terms is one round
 		return root
 	}
-	if IsShort(c.Estimate(root)) || !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
+	if c.IsShort(root) || !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
 		return root
 	}
 	return c.apply(root, ir.Sum, func(r ir.Ref) ir.Ref {

@@ -38,12 +38,16 @@ type Context struct {
 	Offer func(root ir.Ref)
 	// Written is the cost of the plan as written, which sets the tasks that passes may spend.
 	Written cost.Cost
-	// SourceRepeats says that the plan as written uses some number or value twice.
+	// SourceRepeats says that the plan as written has that trait.
 	SourceRepeats bool
 	// Walk describes the version that the running pass was given.
 	Walk ir.Walk
 	// Declined is set by a pass that has let tasks go unsaved, to keep to its rounds.
 	Declined bool
+
+	// See NoteShort for these two.
+	short                ir.Ref
+	writtenRepeatsLittle bool
 
 	traits ir.Table[Traits] // by root
 	images ir.Images
@@ -62,7 +66,8 @@ type Context struct {
 
 // Reset starts work on another plan as written.
 func (c *Context) Reset(written ir.Ref, guards ir.Table[ir.Guard]) {
-	c.Written, c.Guards, c.Declined = c.Estimate(written), guards, false
+	c.Written, c.Guards, c.Declined, c.short = c.Estimate(written), guards, false, ir.Zero
+	c.writtenRepeatsLittle = c.repeatsLittle()
 	c.traits.Empty()
 	c.factorer.coprime.Empty()
 }

@@ -71,7 +71,7 @@ type region struct {
 
 func spreadPass(name string, e effort) *Pass {
 	return &Pass{Name: name, Needs: Nested, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
-		if !e.thorough && !c.maySpread(root) {
+		if !c.maySpread(root, e) {
 			return root
 		}
 		c.spreader.Context, c.spreader.effort = c, e
@@ -123,6 +123,28 @@ func (s *spreader) run(root ir.Ref) ir.Ref {
 		}
 	}
 	return next
+}
+
+// fractionTasks is what two fractions take over a common denominator, (a*d + c*b)/(b*d).
+const fractionTasks = 5
+
+// maySpread reports whether a version is worth the search.
+func (c *Context) maySpread(root ir.Ref, e effort) bool {
+	switch now := c.Estimate(root); {
+	case c.IsShort(root):
+		return e.thorough || now.Rounds == nestedRounds && c.shortMaySpread(root)
+	case c.Walk.Repeats:
+	case now.Rounds < nestedRounds: // two lists and a task to join them
+		return false
+	case now.Rounds == nestedRounds && now.Tasks <= fractionTasks && c.Walk.Uses(ir.One) == 0:
+		// A common denominator would save neither rounds nor tasks, unless a term is 1.
+		return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
+	}
+	return true
+}
+
+func (c *Context) hasBracketToOpen(product ir.Ref) bool {
+	return c.factorTraits(c.Args(product)).Has(Nested)
 }
 
 // mayOpen reports whether a factor is a product or a sum that could be taken apart.

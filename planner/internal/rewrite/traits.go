@@ -8,12 +8,12 @@ type Traits uint16
 
 // The traits.
 const (
-	// SourceRepeats says that the plan as written uses some number or value twice.
+	// SourceRepeats says that the plan as written uses some number or value twice, or raises to a power.
 	SourceRepeats Traits = 1 << iota
-	// Repeats says that this version does too. If only the version does, a pass has
+	// Repeats says that this version uses one twice too. If only the version does, a pass has
 	// copied something on purpose, and there is no use in undoing that.
 	Repeats
-	// TwoRepeats says that it does so with two or more.
+	// TwoRepeats says that it also uses a second one twice, which may be 0 or 1.
 	TwoRepeats
 	// Bracket says that a product has a sum among its factors or divisors.
 	Bracket
@@ -27,11 +27,10 @@ const (
 	DividedTerm
 	// Nested says that there is a DividedTerm, or a factor that could be taken apart.
 	Nested
-	// Unit says that there is a 1, if only above the line of 1/x.
-	Unit
-	// MayCancel says that multiplying out could cancel something, or bring like terms together.
-	// One number that is used twice is not enough, unless it is in a quotient with a bracket.
-	MayCancel
+	// Counts says that some operand counts more than once, or that there is a 1, if only above the line of 1/x.
+	Counts
+	// RepeatInQuotient says that a product has a bracket and an operand that is used elsewhere, and divides by either.
+	RepeatInQuotient
 )
 
 // Has reports whether t includes all the others.
@@ -67,8 +66,7 @@ func (c *Context) describe(root ir.Ref) (t Traits) {
 			t |= c.factorTraits(c.Args(r))
 		}
 	}
-	t |= Unit.when(w.Uses(ir.One) > 0)
-	t |= MayCancel.when(t&(Unit|Power) != 0 || w.Reuses > 1 || w.FanOut > 1)
+	t |= Counts.when(w.Uses(ir.One) > 0)
 	if c.SourceRepeats {
 		t |= SourceRepeats | Repeats.when(w.Repeats) | TwoRepeats.when(w.Repeats && w.Repeated > 1)
 	}
@@ -77,7 +75,7 @@ func (c *Context) describe(root ir.Ref) (t Traits) {
 
 func (c *Context) termTraits(terms []ir.Operand) (t Traits) {
 	for _, term := range terms {
-		if t |= MayCancel.when(term.Times() > 1); c.Op(term.Ref) != ir.Product {
+		if t |= Counts.when(term.Times() > 1); c.Op(term.Ref) != ir.Product {
 			continue
 		}
 		t |= ProductTerm
@@ -104,7 +102,7 @@ func (c *Context) factorTraits(factors []ir.Operand) (t Traits) {
 			side = below
 		}
 		used |= side
-		t |= Power.when(factor.Times() > 1)
+		t |= (Power | Counts).when(factor.Times() > 1)
 		if c.Walk.Uses(factor.Ref) > 1 {
 			repeats |= side
 		}
@@ -116,7 +114,7 @@ func (c *Context) factorTraits(factors []ir.Operand) (t Traits) {
 			brackets |= side
 		}
 	}
-	return t | Bracket.when(brackets != 0) | Unit.when(used == below) |
+	return t | Bracket.when(brackets != 0) | Counts.when(used == below) |
 		DividedBracket.when(brackets != 0 && literals != 0 && brackets|literals == above|below) |
-		MayCancel.when(repeats != 0 && brackets != 0 && (repeats|brackets)&below != 0)
+		RepeatInQuotient.when(repeats != 0 && brackets != 0 && (repeats|brackets)&below != 0)
 }
