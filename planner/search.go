@@ -135,7 +135,7 @@ func (s *search) explore() {
 		return
 	}
 	if s.without != "shortcuts" {
-		s.passes.NoteShort(s.candidates[flat].version)
+		s.passes.NoteShort(s.candidates[flat].version, s.source.flatCost)
 	}
 	s.source.traits = s.traitsOf(flat)
 	for i := range strategies {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
 
@@ -15,8 +16,8 @@ import (
 // NoteShort looks at the flat version of a program. It is short if it is known, takes less than two
 // fractions would, has no 1 or count, and like the plan as written repeats little. The
 // target must have the four operators, and no lists of results.
-func (c *Context) NoteShort(flat ir.Ref) {
-	now := c.Estimate(flat)
+func (c *Context) NoteShort(flat ir.Ref, now cost.Cost) {
+	c.Walk.Visit(&c.Graph, flat)
 	if now.Rounds <= nestedRounds && now.Tasks < fractionTasks && !c.At(flat).Unknown &&
 		c.writtenRepeatsLittle && c.repeatsLittle() && !c.TraitsOf(flat).Has(Counts) &&
 		c.Has(ast.Add) && c.Has(ast.Subtract) && c.Has(ast.Multiply) && c.Has(ast.Divide) && !c.Target.ListReferences {
