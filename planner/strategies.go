@@ -101,7 +101,7 @@ func isShort(s *search) bool { return s.passes.IsShort(s.candidates[s.source.fla
 
 // staysShort holds if the flat version is short, and nothing would cancel in it as one fraction.
 func staysShort(s *search) bool {
-	return isShort(s) && !s.traitsOf(s.source.flat).Has(RepeatInQuotient)
+	return isShort(s) && !s.traitsOf(s.source.flat).Has(RepeatInQuotient|Nested)
 }
 
 // mayCancelUnlisted leaves out lists of literals, for which Spread has multiplied out all

@@ -10,7 +10,7 @@ import (
 //
 //	(a/100 + b) * 100  =>  a + b*100
 var Cancel = &Pass{Name: "cancel", Needs: Repeats | Bracket, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if !c.anywhere(root, ir.Product, (*Context).mayCancel) {
+	if c.IsShort(root) && !c.shortMayCancel(root) || !c.anywhere(root, ir.Product, (*Context).mayCancel) {
 		return root
 	}
 	return c.improve(root, ir.Product, func(r ir.Ref) ir.Ref {

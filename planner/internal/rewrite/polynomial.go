@@ -12,7 +12,7 @@ import (
 // whole, as a variable, so no bracket is opened and no divisor is moved.
 //
 //	a*c*x + a*d*x + b*c*x + b*d*x + a*c*y + b*c*y  =>  (a + b) * ((c + d)*x + c*y)
-var Polynomials = &Pass{Name: "polynomials", Needs: Repeats | ProductTerm, Essential: true, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Polynomials = &Pass{Name: "polynomials", Needs: TwoRepeats | ProductTerm, Essential: true, Run: func(c *Context, root ir.Ref) ir.Ref {
 	if !c.anywhere(root, ir.Sum, (*Context).isPolynomial) {
 		return root
 	}

@@ -14,7 +14,7 @@ import (
 // holds them to the full search.
 
 // NoteShort looks at the flat version of a program. It is short if it is known, takes less than two
-// fractions would, has no 1 or count, and like the plan as written repeats little. The
+// fractions would, has no Counts, and like the plan as written repeats little. The
 // target must have the four operators, and no lists of results.
 func (c *Context) NoteShort(flat ir.Ref, now cost.Cost) {
 	c.Walk.Visit(&c.Graph, flat)
@@ -39,6 +39,9 @@ func (c *Context) shortMaySpread(root ir.Ref) bool {
 			!slices.ContainsFunc(factors, func(f ir.Operand) bool { return f.Count < 0 })
 	})
 }
+
+// shortMayCancel is false for a short version like (x + a)*b/x, where the x would only leave a 1 behind.
+func (c *Context) shortMayCancel(root ir.Ref) bool { return c.TraitsOf(root).Has(ProductTerm) }
 
 // shortMayFactor is false for two terms like the x*a + x of a longer sum, since x*(a + 1) takes as many tasks.
 func (c *Context) shortMayFactor(terms []ir.Operand, group []int32) bool {

@@ -27,7 +27,8 @@ const (
 	DividedTerm
 	// Nested says that there is a DividedTerm, or a factor that could be taken apart.
 	Nested
-	// Counts says that some operand counts more than once, or that there is a 1, if only above the line of 1/x.
+	// Counts says that some operand counts more than once, other than the square of a
+	// literal, or that there is a 1, if only above the line of 1/x.
 	Counts
 	// RepeatInQuotient says that a product has a bracket and an operand that is used elsewhere, and divides by either.
 	RepeatInQuotient
@@ -102,7 +103,7 @@ func (c *Context) factorTraits(factors []ir.Operand) (t Traits) {
 			side = below
 		}
 		used |= side
-		t |= (Power | Counts).when(factor.Times() > 1)
+		t |= Power.when(factor.Times() > 1) | Counts.when(factor.Times() > 2 || factor.Times() > 1 && !c.IsLiteral(factor.Ref))
 		if c.Walk.Uses(factor.Ref) > 1 {
 			repeats |= side
 		}
