@@ -100,6 +100,7 @@ func BenchmarkAgainstExpr(b *testing.B) {
 	}{
 		{tree, []int{1, 4, 10, 30, 1000, 100_000}},
 		{everyday, []int{1, 4, 10, 30}},
+		{tutorial, []int{4}},
 		{chain, []int{4, 10, 30, 1000}},
 		{flatSum, []int{4, 30, 1000, 100_000}},
 	} {

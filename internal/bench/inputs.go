@@ -19,6 +19,8 @@ var (
 	tree = shape{"tree", func(r *rand.Rand, operators int) string { return randomTree(r, operators, decimal) }}
 	// everyday is a random tree over the round numbers of word problems, which repeat.
 	everyday = shape{"everyday", func(r *rand.Rand, operators int) string { return randomTree(r, operators, roundNumber) }}
+	// tutorial is the README's example, which uses one number three times.
+	tutorial = shape{"tutorial", func(*rand.Rand, int) string { return "(10 + 5) * (20 - 5) / 5" }}
 	// chain applies one step after another to a running value: the planner's hardest work.
 	chain = shape{"chain", func(r *rand.Rand, operators int) string {
 		var text strings.Builder
