@@ -75,7 +75,7 @@ func NewProgram(source string, size int) *Program {
 // would copy an expansion five times over.
 func roomy[T any](s []T) []T {
 	if len(s) == cap(s) {
-		return slices.Grow(s, len(s))
+		return slices.Grow(s, len(s)+1)
 	}
 	return s
 }
@@ -98,10 +98,7 @@ func (p *Program) setNumber(node *Node, value number.Value) {
 // blank appends a node with no operands.
 func (p *Program) blank(op Op, span Span) *Node {
 	last := len(p.Nodes)
-	if last == cap(p.Nodes) {
-		p.Nodes = append(make([]Node, 0, 2*last+1), p.Nodes...)
-	}
-	p.Nodes = p.Nodes[:last+1]
+	p.Nodes = roomy(p.Nodes)[:last+1]
 	node := &p.Nodes[last]
 	node.Op, node.Span, node.count = op, span, 0
 	return node

@@ -104,10 +104,15 @@ func (l *tokenLexer) arithmeticEnd(i int) int {
 	if i < l.checked || i > 0 && !startsItem(l.p.kindAt(i-1)) {
 		return i
 	}
+	const alwaysPlain = 1<<scan.Number | 1<<scan.TypedNumber | 1<<scan.Plus | 1<<scan.Minus | 1<<scan.Times | 1<<scan.Slash | 1<<scan.Caret
 	tokens, end, item, depth := l.p.tokens, i, i, 0
 	for ; ; i++ {
-		i, depth = skipPlain(tokens, i, depth)
 		switch k := tokens[i].kind(); {
+		case uint64(alwaysPlain)>>uint8(k)&1 != 0:
+		case k == scan.OpenParen && !tokens[i].holdsItems:
+			depth++
+		case k == scan.CloseParen && depth > 0:
+			depth--
 		case k == scan.Name && l.isVariable(i):
 		case depth > 0 || !endsItem(k) || i == item,
 			i == item+1 && tokens[item].kind() == scan.Name: // which may be a parameter
@@ -120,28 +125,6 @@ func (l *tokenLexer) arithmeticEnd(i int) int {
 			return i
 		}
 	}
-}
-
-// plainKinds says of numbers, operators and round brackets how far each changes the depth.
-var plainKinds = [math.MaxUint8 + 1]struct {
-	isPlain bool
-	depth   int8
-}{
-	scan.Number: {true, 0}, scan.TypedNumber: {true, 0}, scan.OpenParen: {true, 1}, scan.CloseParen: {true, -1},
-	scan.Plus: {true, 0}, scan.Minus: {true, 0}, scan.Times: {true, 0}, scan.Slash: {true, 0}, scan.Caret: {true, 0},
-}
-
-// skipPlain returns the first token from i on that is of no such kind, or that opens a
-// list, or closes a bracket that was opened before. It also returns the depth there.
-func skipPlain(tokens []token, i, depth int) (end, endDepth int) {
-	for ; i < len(tokens); i++ {
-		kind := &plainKinds[uint8(tokens[i].k)]
-		if !kind.isPlain || tokens[i].holdsItems || depth+int(kind.depth) < 0 {
-			break
-		}
-		depth += int(kind.depth)
-	}
-	return i, depth
 }
 
 // isVariable reports whether the name at i is no keyword, and no function before its argument.

@@ -27,6 +27,8 @@ var (
 	inBlocks    = Shorten("shorten in blocks", Regrouping{Allowance: RoundsAllowance, Block: 16})
 )
 
+var asOneFraction = []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}
+
 // strategies are in order of promise, since a large program's effort runs out before the last.
 var strategies = []strategy{
 	{name: "usual", when: always, passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
@@ -37,7 +39,7 @@ var strategies = []strategy{
 	{name: "powers", needs: SourceRepeats, when: isOpen, passes: []*Pass{Inline, Chains}},
 	{name: "horner", when: hasHighPowers, passes: []*Pass{Inline, Cancel, Factor, Squares, shortenSome, Spread}},
 	{name: "unfactored", when: isOpen, passes: []*Pass{Flatten, Spread, Mean}},
-	{name: "one fraction", needs: SourceRepeats, when: mayCancelInSmall, passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
+	{name: "one fraction", needs: SourceRepeats, when: mayCancelInSmall, passes: asOneFraction},
 	{name: "lowest terms", needs: SourceRepeats, when: mayReduce, passes: []*Pass{Flatten, Fraction, Mean, Expand, Factor, Cancel, Mean, Spread, Mean}},
 	{name: "like terms", needs: SourceRepeats, when: mayCancelUnlisted, passes: []*Pass{Flatten, Expand, Group, ShareInTime}},
 	{name: "like results", needs: SourceRepeats, when: hasHub, passes: []*Pass{Flatten, ExpandResults, Group, Squares, ShareInTime}},
@@ -54,7 +56,7 @@ var fallbacks = []strategy{
 	{name: "near one", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, nearOne}},
 	{name: "blocks", when: wasDeep, passes: []*Pass{Flatten, Collect, Squares, inBlocks}},
 	{name: "short", when: isShort, passes: []*Pass{Flatten, SpreadFar}},
-	{name: "short fraction", needs: SourceRepeats, when: isShort, passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
+	{name: "short fraction", needs: SourceRepeats, when: isShort, passes: asOneFraction},
 }
 
 // smallFraction is the most tasks for which one fraction is still a short one.
@@ -101,7 +103,7 @@ func isShort(s *search) bool { return s.passes.IsShort(s.candidates[s.source.fla
 
 // staysShort holds if the flat version is short, and nothing would cancel in it as one fraction.
 func staysShort(s *search) bool {
-	return isShort(s) && !s.traitsOf(s.source.flat).Has(RepeatInQuotient|Nested)
+	return isShort(s) && !s.source.traits.Has(RepeatInQuotient|Nested)
 }
 
 // mayCancelUnlisted leaves out lists of literals, for which Spread has multiplied out all

@@ -62,7 +62,7 @@ func runnable(m *cost.Model, w *ir.Walk) (Kind, ir.Ref) {
 	for _, r := range w.Order {
 		switch n := m.At(r); {
 		case n.Op != ir.Task:
-		case !m.AcceptsAll(n.Fn) && !m.Accepts(n.Fn, m.Args(r)):
+		case !m.Accepts(n.Fn, m.Args(r)):
 			return NoTool, r
 		case m.Target.IntegersOnly && (isFractional(n.Value) || hasFractional(&m.Graph, m.Args(r))):
 			return Fractional, r

@@ -96,9 +96,6 @@ func (m *Model) Accepts(fn ast.Op, args []ir.Operand) bool {
 	return m.takesAll[fn] || m.has[fn] && m.AllLiteral(args)
 }
 
-// AcceptsAll reports whether that is so of any operands.
-func (m *Model) AcceptsAll(fn ast.Op) bool { return m.takesAll[fn] }
-
 // Lists returns what the list tool for ir.Sum or ir.Product can take.
 func (m *Model) Lists(kind ir.Op) Lists { return m.lists[kind] }
 

@@ -60,8 +60,7 @@ func (g *Graph) add(e *entry, hash uint32, l label) (Ref, *Node) {
 	if id == cap(g.nodes) || 2*id > len(g.index.entries) {
 		g.grow()
 	}
-	g.nodes = g.nodes[:len(g.nodes)+1]
-	id = len(g.nodes) - 1
+	g.nodes = g.nodes[:id+1]
 	n := &g.nodes[id]
 	n.Op, n.Fn, n.Source, n.Span, g.ops[id] = l.Op, l.Fn, l.Source, g.Span, l.Op
 	return ID(id).Ref(), n
