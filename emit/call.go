@@ -46,7 +46,7 @@ func argument(d ast.Datum[int], args []compose.Value) compose.Value {
 // rewire returns a task that Decompile kept, with its references pointing into the new plan.
 func rewire(kept []byte, args []compose.Value) compose.Task {
 	task, _ := compose.DecodeTask(kept) // Decompile wrote it
-	for value := range references(&task) {
+	for _, value := range task.References() {
 		wanted := value.Ref.Type
 		if *value = args[value.Ref.Task]; value.Ref != nil {
 			value.Ref.Type = wanted

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -161,7 +160,7 @@ func (d *decompiler) reference(ref *compose.Reference, span ast.Span) ast.ID {
 func (d *decompiler) call(task *compose.Task, span ast.Span) result {
 	var args []ast.ID
 	waits := unreferenced(task)
-	for value := range references(task) {
+	for _, value := range task.References() {
 		args = append(args, d.reference(value.Ref, span))
 		value.Ref.Task = len(args) - 1
 	}
@@ -234,28 +233,11 @@ func (d *decompiler) answer(tasks []compose.Task) ast.Datum[ast.ID] {
 	return ast.Datum[ast.ID]{Kind: ast.KindList, Items: answers}
 }
 
-// references yields each of the task's parameters and list items that is a reference.
-func references(task *compose.Task) iter.Seq[*compose.Value] {
-	return func(yield func(*compose.Value) bool) {
-		for i := range task.Params {
-			value := &task.Params[i].Value
-			if value.Ref != nil && !yield(value) {
-				return
-			}
-			for j := range value.List {
-				if value.List[j].Ref != nil && !yield(&value.List[j]) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // unreferenced returns the parents that a task only waits for.
 func unreferenced(task *compose.Task) []int {
 	taken := map[int]bool{}
-	for _, ref := range task.References() {
-		taken[ref.Task] = true
+	for _, value := range task.References() {
+		taken[value.Ref.Task] = true
 	}
 	return slices.DeleteFunc(slices.Clone(task.Parents), func(parent int) bool { return taken[parent] })
 }

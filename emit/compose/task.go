@@ -67,15 +67,17 @@ const (
 // Tool returns the name of the tool that the task calls, if it calls one.
 func (t *Task) Tool() (name string, ok bool) { return strings.CutPrefix(t.Operation, ToolPrefix) }
 
-// References yields each reference of the task, after the name of its parameter.
-func (t *Task) References() iter.Seq2[string, *Reference] {
-	return func(yield func(string, *Reference) bool) {
-		for _, param := range t.Params {
-			if param.Ref != nil && !yield(param.Name, param.Ref) {
+// References yields each parameter and list item that is a reference, after the name
+// of its parameter. The caller may change the value in place.
+func (t *Task) References() iter.Seq2[string, *Value] {
+	return func(yield func(string, *Value) bool) {
+		for i := range t.Params {
+			param := &t.Params[i]
+			if param.Ref != nil && !yield(param.Name, &param.Value) {
 				return
 			}
-			for _, item := range param.List {
-				if item.Ref != nil && !yield(param.Name, item.Ref) {
+			for j := range param.List {
+				if item := &param.List[j]; item.Ref != nil && !yield(param.Name, item) {
 					return
 				}
 			}

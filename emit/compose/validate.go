@@ -71,8 +71,8 @@ func checkLinks(task *Task, i int, lastChild []int) error {
 		}
 		lastChild[parent] = i
 	}
-	for name, ref := range task.References() {
-		switch {
+	for name, value := range task.References() {
+		switch ref := value.Ref; {
 		case !exists(ref.Task):
 			return errorf(i, "parameter %.40q refers to task %d, which does not exist", name, ref.Task)
 		case lastChild[ref.Task] != i:

@@ -21,8 +21,8 @@ func result(task int) compose.Value {
 
 func task(agentID, tool string, params ...compose.Param) compose.Task {
 	t := compose.Task{AgentID: agentID, Operation: compose.ToolPrefix + tool, Params: params}
-	for _, ref := range t.References() {
-		t.Parents = append(t.Parents, ref.Task)
+	for _, value := range t.References() {
+		t.Parents = append(t.Parents, value.Ref.Task)
 	}
 	return t
 }
