@@ -15,26 +15,36 @@ type Lookup func(ref Reference) (json.RawMessage, error)
 // Resolve returns the JSON object that the agent is given: the task's
 // parameters, each reference replaced by its value in the type that it asks for.
 func (t *Task) Resolve(lookup Lookup) (json.RawMessage, error) {
+	return t.Fill(func(_ *Param, ref Reference) (json.RawMessage, error) {
+		result, err := lookup(ref)
+		if err != nil {
+			return nil, err
+		}
+		return ref.Type.Convert(result)
+	})
+}
+
+// Fill is Resolve for a router that chooses the types itself. Each reference, which
+// is the parameter or an item of its list, is replaced by just the JSON that value returns.
+func (t *Task) Fill(value func(*Param, Reference) (json.RawMessage, error)) (json.RawMessage, error) {
 	dst := append(make([]byte, 0, 64), '{')
-	for i, param := range t.Params {
+	for i := range t.Params {
+		param := &t.Params[i]
 		dst = append(appendString(Compact.comma(dst, i), param.Name), ':')
 		var err error
-		if dst, err = param.appendResolved(dst, lookup); err != nil {
+		if dst, err = param.appendFilled(dst, param, value); err != nil {
 			return nil, fmt.Errorf("parameter %.40q: %w", param.Name, err)
 		}
 	}
 	return append(dst, '}'), nil
 }
 
-func (v *Value) appendResolved(dst []byte, lookup Lookup) ([]byte, error) {
+func (v *Value) appendFilled(dst []byte, param *Param, value func(*Param, Reference) (json.RawMessage, error)) ([]byte, error) {
 	switch {
 	case v.Literal != nil:
 		return append(dst, v.Literal...), nil
 	case v.Ref != nil:
-		result, err := lookup(*v.Ref)
-		if err == nil {
-			result, err = v.Ref.Type.Convert(result)
-		}
+		result, err := value(param, *v.Ref)
 		if err != nil {
 			return nil, fmt.Errorf("the result of task %d: %w", v.Ref.Task, err)
 		}
@@ -43,7 +53,7 @@ func (v *Value) appendResolved(dst []byte, lookup Lookup) ([]byte, error) {
 		dst = append(dst, '[')
 		for i := range v.List {
 			var err error
-			if dst, err = v.List[i].appendResolved(Compact.comma(dst, i), lookup); err != nil {
+			if dst, err = v.List[i].appendFilled(Compact.comma(dst, i), param, value); err != nil {
 				return nil, err
 			}
 		}
@@ -60,16 +70,16 @@ func (t Type) Convert(value json.RawMessage) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%.40q is not JSON", value)
 	}
-	switch found := typeOf(text); {
-	case found == t || found == typeNull:
+	switch found := TypeOf(text); {
+	case found == t || found == TypeNull:
 	case t == TypeString:
 		text = appendString(nil, string(text))
 	case found == TypeString:
-		if inner, err := compact(unquote(text)); err == nil && typeOf(inner) == t {
+		if inner, err := compact(unquote(text)); err == nil && TypeOf(inner) == t {
 			text = inner
 		}
 	}
-	if typeOf(text) != t {
+	if TypeOf(text) != t {
 		return nil, fmt.Errorf("expected a JSON %s, found %s", t, excerpt(text))
 	}
 	if t == TypeNumber {

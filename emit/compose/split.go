@@ -44,7 +44,7 @@ func items(text []byte) iter.Seq[[]byte] {
 // members yields the unquoted keys and the values of an object, and nothing for any other value.
 func members(text []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func([]byte, []byte) bool) {
-		if typeOf(text) != TypeObject {
+		if TypeOf(text) != TypeObject {
 			return
 		}
 		var key []byte
@@ -71,9 +71,8 @@ func unquote(text []byte) []byte {
 	return []byte(s)
 }
 
-const typeNull Type = "null"
-
-func typeOf(text []byte) Type {
+// TypeOf returns the type of a JSON value that has no space before it.
+func TypeOf(text []byte) Type {
 	switch text[0] {
 	case '"':
 		return TypeString
@@ -84,7 +83,7 @@ func typeOf(text []byte) Type {
 	case 't', 'f':
 		return TypeBoolean
 	case 'n':
-		return typeNull
+		return TypeNull
 	default:
 		return TypeNumber
 	}

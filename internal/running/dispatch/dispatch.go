@@ -32,6 +32,9 @@ type Job struct {
 	// Known holds the finished tasks: every parent outside the slice, and any task
 	// within it that an earlier attempt finished, which is then not called again.
 	Known map[int]Status
+	// Schema, if not nil, returns the schema of a task's tool, which decides the types of its
+	// references. Without one, each reference has the type that it asks for.
+	Schema func(*compose.Task) *Schema
 	// Limit caps the calls in progress; 0 means DefaultLimit.
 	Limit int
 	// Timed asks for each status to say how long its call took.
@@ -41,7 +44,7 @@ type Job struct {
 }
 
 // Run returns the final status of each of job.Tasks. Once ctx ends no call is
-// started, and the tasks that remain fail with NoAnswer.
+// started, and the tasks that remain fail with NotMade.
 func Run(ctx context.Context, call Caller, job Job) []Status {
 	r := newRun(call, job)
 	r.mu.Lock()
@@ -112,7 +115,7 @@ func (r *run) work(ctx context.Context) {
 			r.set(i, Status{State: Executing})
 			r.mu.Unlock()
 			start := time.Now()
-			if status = outcome(r.perform(ctx, &r.Tasks[i])); r.Timed {
+			if status = r.perform(ctx, &r.Tasks[i]); r.Timed {
 				status.Took = time.Since(start)
 			}
 			r.mu.Lock()
@@ -132,31 +135,38 @@ func (r *run) blocked(ctx context.Context, task *compose.Task) (Status, bool) {
 	for _, position := range task.Parents {
 		switch parent := r.parent(position); {
 		case !parent.Finished():
-			return outcome("", fmt.Errorf("internal error: parent %d is neither in the job nor known", position)), true
+			return notMade(fmt.Errorf("internal error: parent %d is neither in the job nor known", position)), true
 		case parent.State == Failed && !task.ExecuteOnParentFailure:
 			return parent.Inherited(position), true
 		}
 	}
 	if ctx.Err() != nil {
-		return outcome("", fmt.Errorf("%w: %w", ErrNoAnswer, context.Cause(ctx))), true
+		return notMade(fmt.Errorf("%w: %w", ErrNotMade, context.Cause(ctx))), true
 	}
 	return Status{}, false
 }
 
-func (r *run) perform(ctx context.Context, task *compose.Task) (string, error) {
+func (r *run) perform(ctx context.Context, task *compose.Task) Status {
+	var schema *Schema
+	if r.Schema != nil {
+		schema = r.Schema(task)
+	}
 	taken := 0
-	args, err := task.Resolve(func(ref compose.Reference) (json.RawMessage, error) {
+	args, err := task.Fill(func(param *compose.Param, ref compose.Reference) (json.RawMessage, error) {
 		parent := r.parent(ref.Task)
 		if taken += len(parent.Text); taken > maxTaken {
 			return nil, fmt.Errorf("a task may refer to %d MiB of results in all", maxTaken>>20)
 		}
-		return parent.field(ref)
+		if schema == nil {
+			return parent.argument(ref, []compose.Type{ref.Type})
+		}
+		return parent.argument(ref, schema.Types(param.Name, param.Ref == nil))
 	})
 	if err != nil {
-		return "", err
+		return notMade(err)
 	}
 	tool, _ := task.Tool()
-	return r.call(ctx, Call{AgentID: task.AgentID, Tool: tool, Args: args})
+	return outcome(r.call(ctx, Call{AgentID: task.AgentID, Tool: tool, Args: args}))
 }
 
 func (r *run) set(i int, status Status) {

@@ -119,7 +119,7 @@ func TestCauses(t *testing.T) {
 		{State: Failed, Text: "not run, because task 0 failed: no", Cause: ParentFailed},
 		{State: Failed, Text: "not run, because task 0 failed: no", Cause: ParentFailed},
 		{State: Completed, Text: "null"},
-		{State: Failed, Text: `parameter "args": the result of task 4: the agent answered "null", which is not a finite number`, Cause: Refused},
+		{State: Failed, Text: `parameter "args": the result of task 4: the agent answered "null", which is not a finite number`, Cause: NotMade},
 	}, Run(t.Context(), call, Job{Tasks: []compose.Task{task("refuse"), task("lose"), task("ok", 0), task("ok", 2), task("ok"), task("ok", 4)}}))
 }
 
@@ -140,14 +140,5 @@ func TestNoCallStartsAfterCancellation(t *testing.T) {
 		return "1", nil
 	}, Job{Tasks: []compose.Task{task("ok"), task("ok", 0)}})
 	assert.Equal(t, Completed, statuses[0].State)
-	assert.Equal(t, NoAnswer, statuses[1].Cause)
-}
-
-func TestFields(t *testing.T) {
-	status := Status{State: Completed, Text: `{"total": 5}`}
-	total, err := status.field(compose.Reference{Field: "total"})
-	require.NoError(t, err)
-	assert.Equal(t, "5", string(total))
-	_, err = status.field(compose.Reference{Field: "sum"})
-	require.ErrorContains(t, err, `no member "sum"`)
+	assert.Equal(t, FateNotStarted, statuses[1].Fate())
 }

@@ -1,13 +1,9 @@
 package dispatch
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
 // State is how far a task has come, in the platform's words.
@@ -24,11 +20,24 @@ const (
 // Cause is why a task failed.
 type Cause string
 
-// Only a task that failed with NoAnswer, and so its descendants, can gain from another try.
+// The causes are kept in durable histories and sent to clients, so they never change.
 const (
-	Refused      Cause = "refused" // by the agent, or because a parent's result is of no use
-	NoAnswer     Cause = "noAnswer"
-	ParentFailed Cause = "parentFailed"
+	Refused      Cause = "refused"      // the agent was called, and reported a fault
+	NoAnswer     Cause = "noAnswer"     // it may have been called
+	NotKept      Cause = "notKept"      // it answered, and there was no room for the answer
+	NotMade      Cause = "notMade"      // it was not called, as when a parent's result is of no use
+	ParentFailed Cause = "parentFailed" // nor here
+)
+
+// Fate is what became of a task's call, for someone who must know whether it had its effect.
+type Fate int
+
+// A call's fate is unknown unless the status vouches for another.
+const (
+	FateUnknown Fate = iota
+	FateMade
+	FateFailed
+	FateNotStarted
 )
 
 // Status is how a task stands. Its JSON form is kept in durable histories.
@@ -43,10 +52,30 @@ type Status struct {
 // Finished reports whether the status is final.
 func (s Status) Finished() bool { return s.State == Completed || s.State == Failed }
 
+// Fate says what became of the call. That of an unfinished task is unknown, since it
+// may yet be made, and so is that of a failure for which a router gave no cause.
+func (s Status) Fate() Fate {
+	switch {
+	case s.State == Completed, s.Cause == NotKept:
+		return FateMade
+	case s.Cause == Refused:
+		return FateFailed
+	case s.Cause == NotMade, s.Cause == ParentFailed:
+		return FateNotStarted
+	}
+	return FateUnknown
+}
+
+func notMade(why error) Status { return Status{State: Failed, Text: why.Error(), Cause: NotMade} }
+
 func outcome(text string, err error) Status {
 	switch {
+	case errors.Is(err, ErrNotMade):
+		return notMade(err)
 	case errors.Is(err, ErrNoAnswer):
 		return Status{State: Failed, Text: err.Error(), Cause: NoAnswer}
+	case errors.Is(err, ErrNotKept):
+		return Status{State: Failed, Text: err.Error(), Cause: NotKept}
 	case err != nil:
 		return Status{State: Failed, Text: err.Error(), Cause: Refused}
 	}
@@ -60,16 +89,4 @@ func (s Status) Inherited(position int) Status {
 		return s
 	}
 	return Status{State: Failed, Text: fmt.Sprintf("not run, because task %d failed: %s", position, s.Text), Cause: ParentFailed}
-}
-
-// field returns the part of a result that a reference selects.
-func (s Status) field(ref compose.Reference) (json.RawMessage, error) {
-	switch {
-	case s.State != Completed:
-		return nil, errors.New("there is none, because that task failed")
-	case ref.Type == compose.TypeNumber:
-		digits, err := reply.Number(s.Text, ref.Field)
-		return json.RawMessage(digits), err
-	}
-	return reply.Field(s.Text, ref.Field)
 }

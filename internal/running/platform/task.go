@@ -28,6 +28,8 @@ type result struct {
 	Type  string          `json:"type"`
 	Data  *ToolResult     `json:"data,omitempty"`
 	Error any             `json:"error,omitempty"`
+	// Cause is our own addition, and tells whether a failed task's call was made.
+	Cause dispatch.Cause `json:"cause,omitempty"`
 }
 
 // NewTask describes a status in both dialects at once.
@@ -37,7 +39,7 @@ func NewTask(id string, status dispatch.Status) Task {
 	case dispatch.Completed:
 		t.Result = &result{First: AsJSON(status.Text), Type: "tool", Data: NewToolResult(status.Text, nil)}
 	case dispatch.Failed:
-		t.Result = &result{Type: "error", Error: status.Text}
+		t.Result = &result{Type: "error", Error: status.Text, Cause: status.Cause}
 	}
 	return t
 }
@@ -69,7 +71,7 @@ func (t Task) Read() (dispatch.Status, error) {
 	case "executing", "planning", "running", "in_progress":
 		return dispatch.Status{State: dispatch.Executing}, nil
 	case "failed", "aborted":
-		return failure(cmp.Or(Message(r.Error), Message(t.Error))), nil
+		return r.failure(cmp.Or(Message(r.Error), Message(t.Error))), nil
 	case "completed", "finished":
 		return r.read()
 	default:
@@ -80,11 +82,11 @@ func (t Task) Read() (dispatch.Status, error) {
 func (r *result) read() (dispatch.Status, error) {
 	switch {
 	case r.Type == "error":
-		return failure(Message(r.Error)), nil
+		return r.failure(Message(r.Error)), nil
 	case r.Data != nil:
 		text, err := r.Data.Text()
 		if err != nil {
-			return failure(err.Error()), nil
+			return dispatch.Status{State: dispatch.Failed, Text: err.Error(), Cause: dispatch.Refused}, nil
 		}
 		return dispatch.Status{State: dispatch.Completed, Text: text}, nil
 	case r.First == nil:
@@ -93,8 +95,8 @@ func (r *result) read() (dispatch.Status, error) {
 	return dispatch.Status{State: dispatch.Completed, Text: AsText(r.First)}, nil
 }
 
-func failure(reason string) dispatch.Status {
-	return dispatch.Status{State: dispatch.Failed, Text: cmp.Or(reason, "the router gave no reason")}
+func (r *result) failure(reason string) dispatch.Status {
+	return dispatch.Status{State: dispatch.Failed, Text: cmp.Or(reason, "the router gave no reason"), Cause: r.Cause}
 }
 
 // Message reads an error that is either text or an object with a message.

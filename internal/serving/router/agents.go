@@ -150,20 +150,16 @@ func noAgent(id string) error {
 // callee is what checking a task needs to know of its agent.
 type callee struct {
 	endpoint string // empty for the built-in agent
-	tools    map[string]signature
+	tools    map[string]*signature
 }
 
 func newCallee(r platform.Registration) (*callee, error) {
-	c := &callee{endpoint: r.MCPURL, tools: map[string]signature{}}
+	c := &callee{endpoint: r.MCPURL, tools: map[string]*signature{}}
 	for i, tool := range r.Capabilities.Tools {
 		if _, repeated := c.tools[tool.Name]; repeated || tool.Name == "" {
 			return nil, fmt.Errorf("tool %d needs a name of its own", i)
 		}
-		s, err := newSignature(tool.InputSchema)
-		if err != nil {
-			return nil, fmt.Errorf("the inputSchema of %.40q: %w", tool.Name, err)
-		}
-		c.tools[tool.Name] = s
+		c.tools[tool.Name] = newSignature(tool.InputSchema)
 	}
 	return c, nil
 }

@@ -47,5 +47,7 @@ type Composition struct {
 	Tasks []compose.Task
 	// Endpoints gives the MCP URL of each registered agent that the tasks name.
 	Endpoints map[string]string
-	Size      int // of the request, in bytes
+	// Schema is the dispatch.Job's.
+	Schema func(*compose.Task) *dispatch.Schema
+	Size   int // of the request, in bytes
 }

@@ -132,10 +132,10 @@ func (m *Memory) run(c Composition, r *record) {
 			m.mu.Lock()
 			defer m.mu.Unlock()
 			if size > allowance {
-				return "", errTooLong
+				return "", dropped(err, errTooLong)
 			}
 			if !m.results.grow(r, size) {
-				return "", errNoRoom
+				return "", dropped(err, errNoRoom)
 			}
 			allowance -= size
 		}
@@ -145,11 +145,24 @@ func (m *Memory) run(c Composition, r *record) {
 	if len(c.Endpoints) == 0 {
 		limit = builtinLimit
 	}
-	dispatch.Run(ctx, call, dispatch.Job{Tasks: c.Tasks, Limit: limit, Timed: true, Observe: func(position int, status dispatch.Status) {
+	dispatch.Run(ctx, call, dispatch.Job{Tasks: c.Tasks, Schema: c.Schema, Limit: limit, Timed: true, Observe: func(position int, status dispatch.Status) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		r.statuses[position] = status
 	}})
+}
+
+// dropped stands for an answer or an error that there is no room for, and keeps the call's fate.
+func dropped(err, why error) error {
+	if err == nil {
+		return fmt.Errorf("%w: %w", dispatch.ErrNotKept, why)
+	}
+	for _, kind := range []error{dispatch.ErrNotMade, dispatch.ErrNoAnswer} {
+		if errors.Is(err, kind) {
+			return kind
+		}
+	}
+	return fmt.Errorf("the agent reported an error, which was not kept: %w", why)
 }
 
 // Status implements Engine.

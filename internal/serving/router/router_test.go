@@ -52,7 +52,7 @@ func TestRefusedTasks(t *testing.T) {
 		{"/tasks/compose", `[]`, 422, "no tasks"},
 		{"/tasks/compose", strings.Replace(tutorial, `"parents":["2"]`, `"parents":["2","9"]`, 1), 422, "task 3: parent 9 does not exist"},
 		{"/tasks/compose", strings.Replace(tutorial, `"parents":["0","1"]`, `"parents":["0","1","3"]`, 1), 422, "cycle"},
-		{"/tasks/compose", strings.Replace(tutorial, `"type":"number"`, `"type":"string"`, 1), 422, "task 2: the params do not fit"},
+		{"/tasks/compose", strings.Replace(tutorial, `"b":{"source"`, `"c":{"source"`, 1), 422, "task 2: the params do not fit"},
 	} {
 		status, reply := api.Do("POST", c.path, c.body)
 		assert.Equal(t, c.status, status, c.body)
@@ -87,9 +87,9 @@ func TestRegistration(t *testing.T) {
 		with("mcpEndpoint", api.URL, `{"type": "object"}`):                                                          201,
 		with("mcpUrl", api.URL, `{"$defs": {"n": {"type": "number"}}, "properties": {"a": {"$ref": "#/$defs/n"}}}`): 201,
 		with("mcpUrl", "agent.js", `{}`):                                                                            400,
-		with("mcpUrl", api.URL, `null`):                                                                             422,
-		with("mcpUrl", api.URL, `{"$ref": "#"}`):                                                                    422,
-		with("mcpUrl", api.URL, `{"$ref": "other.json"}`):                                                           422,
+		with("mcpUrl", api.URL, `null`):                                                                             201,
+		with("mcpUrl", api.URL, `{"$ref": "#"}`):                                                                    201,
+		with("mcpUrl", api.URL, `{"$ref": "other.json"}`):                                                           201,
 		with("mcpUrl", strings.Repeat("x", 300<<10), `{}`):                                                          413,
 		`{"name": "n", "mcpUrl": "` + api.URL + `"}`:                                                                400,
 	} {

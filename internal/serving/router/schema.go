@@ -1,152 +1,139 @@
 package router
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/running/dispatch"
 )
 
 // maxSchemaParts bounds a schema once its references are followed.
 const maxSchemaParts = 2000
 
-// signature checks the parameters of one tool.
+// signature checks the parameters of one tool. What it cannot check, because the
+// library cannot compile the schema or a value is not known yet, the agent judges.
 type signature struct {
-	exact *jsonschema.Resolved
-	// loose is exact without its bounds on values, for a task some of whose
-	// values are not known yet. The agent is the judge of those.
-	loose *jsonschema.Resolved
+	types  *dispatch.Schema
+	schema jsonschema.Schema
+	whole  *jsonschema.Resolved
+	// each judges parameters one by one, for a task of which only some are known.
+	each *jsonschema.Resolved
 }
 
-func newSignature(inputSchema json.RawMessage) (signature, error) {
-	var exact jsonschema.Schema
-	if !bytes.HasPrefix(inputSchema, []byte("{")) {
-		return signature{}, errors.New("expected a JSON Schema object")
+func newSignature(inputSchema json.RawMessage) *signature {
+	s := &signature{types: dispatch.NewSchema(inputSchema)}
+	var whole jsonschema.Schema
+	if json.Unmarshal(inputSchema, &whole) != nil {
+		return s
 	}
-	if err := json.Unmarshal(inputSchema, &exact); err != nil {
-		return signature{}, err
-	}
-	exact.ID = "" // so that any that remains is nested
-	if err := checkFinite(&exact); err != nil {
-		return signature{}, err
-	}
-	if !strings.Contains(exact.Schema, "2020-12") && exact.Schema != "" {
+	whole.ID = "" // so that any that remains is nested
+	if !strings.Contains(whole.Schema, "2020-12") && whole.Schema != "" {
 		// The library knows two drafts, and the older ones are nearest to this.
-		exact.Schema = "http://json-schema.org/draft-07/schema#"
+		whole.Schema = "http://json-schema.org/draft-07/schema#"
 	}
-	var s signature
-	var err error
-	if s.exact, err = exact.Resolve(nil); err != nil {
-		return signature{}, err
-	}
-	loose := exact.CloneSchemas()
-	dropBounds(loose)
-	loose.Required = exact.Required
-	s.loose, err = loose.Resolve(nil)
-	return s, err
+	s.schema, s.whole = whole, compile(&whole)
+	s.each = compile(&jsonschema.Schema{
+		Schema: whole.Schema, Defs: whole.Defs, Definitions: whole.Definitions,
+		Properties: whole.Properties, PatternProperties: whole.PatternProperties, AdditionalProperties: whole.AdditionalProperties,
+	})
+	return s
 }
 
-// checkFinite refuses a schema that refers to itself, or unfolds to too many
+// compile returns nil for a schema that cannot be used, as when a pattern has a lookahead.
+func compile(schema *jsonschema.Schema) *jsonschema.Resolved {
+	if !isFinite(schema) {
+		return nil
+	}
+	resolved, _ := schema.Resolve(nil)
+	return resolved
+}
+
+// isFinite is false for a schema that may refer to itself, or unfolds to too many
 // parts. The validator follows references without counting, and {"$ref": "#"}
 // would overflow its stack, which nothing can recover from.
-func checkFinite(schema *jsonschema.Schema) error {
+func isFinite(schema *jsonschema.Schema) bool {
 	// The schema is written out afresh, to be walked just as the library read it.
 	var root any
-	text, err := json.Marshal(schema)
-	if err = errors.Join(err, json.Unmarshal(text, &root)); err != nil {
-		return err
+	if text, err := json.Marshal(schema); err != nil || json.Unmarshal(text, &root) != nil {
+		return false
 	}
 	parts := []any{root}
-	for i := 0; i < len(parts); i++ {
+	for i := 0; i < len(parts) && len(parts) <= maxSchemaParts; i++ {
 		switch part := parts[i].(type) {
 		case []any:
 			parts = append(parts, part...)
 		case map[string]any:
 			for keyword, value := range part {
-				switch text, isText := value.(string); {
+				switch _, isText := value.(string); {
 				case isText && keyword == "$ref":
-					if value = follow(root, text); value == nil {
-						return fmt.Errorf("$ref %.60q is not a plain path within the schema", text)
+					if value = dispatch.Follow(root, value); value == nil {
+						return false
 					}
 				case isText && (keyword == "$dynamicRef" || keyword == "$id"):
-					return fmt.Errorf("%s is not supported within a schema", keyword)
+					return false
 				}
 				parts = append(parts, value)
 			}
 		}
-		if len(parts) > maxSchemaParts {
-			return fmt.Errorf("it is recursive, or has more than %d parts", maxSchemaParts)
-		}
 	}
-	return nil
+	return len(parts) <= maxSchemaParts
 }
 
-// follow returns the part of root that a reference such as #/$defs/operand names, or nil.
-// A part under "not" does not count, since the loose schema has none.
-func follow(root any, ref string) any {
-	path := strings.Split(ref, "/")
-	if path[0] != "#" || strings.ContainsAny(ref, "~%") || slices.Contains(path, "not") {
+// check validates a task's parameters. Of one that holds a reference, only the name is known.
+func (s *signature) check(task *compose.Task) error {
+	schema, params := s.whole, make(map[string]any, len(task.Params))
+	awaited := map[string]bool{}
+	for name := range task.References() {
+		schema, awaited[name] = s.each, true
+	}
+	for _, param := range task.Params {
+		if awaited[param.Name] {
+			if s.forbids(param.Name) {
+				return fmt.Errorf("unexpected additional properties [%.40q]", param.Name)
+			}
+			continue
+		}
+		value, err := decode(param.Value)
+		// A number beyond float64 is for the agent to judge only where it asks for no type.
+		if err != nil && s.types.Types(param.Name, false) != nil {
+			return err
+		}
+		params[param.Name] = value
+	}
+	for _, name := range s.schema.Required {
+		if _, given := params[name]; !given && !awaited[name] {
+			return fmt.Errorf("required: missing properties: [%.40q]", name)
+		}
+	}
+	if schema == nil {
 		return nil
 	}
-	for _, name := range path[1:] {
-		object, _ := root.(map[string]any)
-		root = object[name]
-	}
-	return root
+	return schema.Validate(params)
 }
 
-func dropBounds(s *jsonschema.Schema) {
-	if s == nil {
-		return
+// forbids reports whether the schema surely has no place for a parameter.
+func (s *signature) forbids(name string) bool {
+	if s.schema.Properties[name] != nil || s.schema.PatternProperties != nil || s.schema.AdditionalProperties == nil {
+		return false
 	}
-	s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum = nil, nil, nil, nil
-	s.MultipleOf, s.Not, s.UniqueItems, s.MinItems = nil, nil, false, nil
-	s.MinLength, s.Pattern, s.Required = nil, "", nil
-	if s.Type == "number" || s.Type == "integer" {
-		s.Enum, s.Const = nil, nil
-	}
-	for _, named := range []map[string]*jsonschema.Schema{s.Properties, s.Defs, s.Definitions} {
-		for _, inner := range named {
-			dropBounds(inner)
-		}
-	}
-	for _, inner := range slices.Concat(s.AnyOf, s.AllOf, s.PrefixItems, []*jsonschema.Schema{s.Items}) {
-		dropBounds(inner)
-	}
+	// The library reads false as {"not": {}}.
+	return reflect.DeepEqual(s.schema.AdditionalProperties.Not, &jsonschema.Schema{})
 }
 
-// check validates a task's parameters, with a value of the right type standing in for each reference.
-func (s signature) check(task *compose.Task) error {
-	schema := s.exact
-	args, err := task.Resolve(func(ref compose.Reference) (json.RawMessage, error) {
-		schema = s.loose
-		return standIn(ref.Type), nil
-	})
-	if err != nil {
-		return err
+func decode(literal compose.Value) (value any, err error) {
+	if literal.Literal != nil {
+		err = json.Unmarshal(literal.Literal, &value)
+		return value, err
 	}
-	var instance any
-	if err := json.Unmarshal(args, &instance); err != nil {
-		return err
+	items := make([]any, len(literal.List))
+	for i, item := range literal.List {
+		err = cmp.Or(err, json.Unmarshal(item.Literal, &items[i]))
 	}
-	return schema.Validate(instance)
-}
-
-func standIn(t compose.Type) json.RawMessage {
-	switch t {
-	case compose.TypeBoolean:
-		return json.RawMessage("true")
-	case compose.TypeObject:
-		return json.RawMessage("{}")
-	case compose.TypeArray:
-		return json.RawMessage("[]")
-	default:
-		return json.RawMessage("1") // which Resolve makes a string if need be
-	}
+	return items, err
 }

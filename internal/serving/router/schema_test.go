@@ -15,23 +15,31 @@ const (
 )
 
 func checkParams(schema, params string) error {
-	s, err := newSignature([]byte(schema))
-	if err != nil {
-		return err
-	}
 	task, err := compose.DecodeTask([]byte(`{"agentId": "", "operation": "", "params": ` + params + `}`))
 	if err != nil {
 		return err
 	}
+	s := newSignature([]byte(schema))
+	s.types.Types("a", true)
 	return s.check(&task)
 }
 
-func TestAReferenceIsCheckedOnlyForItsType(t *testing.T) {
+func TestOnlyWhatIsKnownIsChecked(t *testing.T) {
 	require.NoError(t, checkParams(bounded, `{"a": 10, "op": "root"}`))
 	require.NoError(t, checkParams(bounded, `{"a": `+reference+`, "op": "root"}`))
 	require.ErrorContains(t, checkParams(bounded, `{"a": 9, "op": "root"}`), "minimum")
 	require.ErrorContains(t, checkParams(bounded, `{"a": `+reference+`, "op": "other"}`), "enum")
 	require.ErrorContains(t, checkParams(bounded, `{"a": `+reference+`}`), "required")
+	require.NoError(t, checkParams(bounded, `{"a": 10, "op": `+reference+`}`))
+	require.ErrorContains(t, checkParams(bounded, `{"a": 9, "op": `+reference+`}`), "minimum")
+	require.ErrorContains(t, checkParams(`{"additionalProperties": false}`, `{"a": [`+reference+`]}`), "additional")
+	require.NoError(t, checkParams(`{"additionalProperties": true}`, `{"a": `+reference+`, "b": 1e999}`))
+}
+
+func TestSchemaThatCannotBeCompiledIsLeftToTheAgent(t *testing.T) {
+	const email = `{"required": ["to"], "properties": {"to": {"type": "string", "pattern": "^(?!x).+@.+$"}}}`
+	require.NoError(t, checkParams(email, `{"to": "x"}`))
+	require.ErrorContains(t, checkParams(email, `{}`), "required")
 }
 
 // No schema may crash or hang the check.

@@ -89,13 +89,22 @@ func (rt *router) check(ctx context.Context, c *Composition) error {
 	if err := compose.Validate(c.Tasks); err != nil {
 		return invalid(err)
 	}
+	callees := map[string]*callee{}
 	c.Endpoints = map[string]string{}
+	c.Schema = func(task *compose.Task) *dispatch.Schema {
+		name, _ := task.Tool()
+		return callees[task.AgentID].tools[name].types
+	}
 	for i := range c.Tasks {
 		task := &c.Tasks[i]
 		task.AgentID = strings.ToLower(task.AgentID)
-		callee, err := rt.callee(ctx, task.AgentID)
-		if err != nil {
-			return fmt.Errorf("task %d: %w", i, err)
+		callee := callees[task.AgentID]
+		if callee == nil {
+			var err error
+			if callee, err = rt.callee(ctx, task.AgentID); err != nil {
+				return fmt.Errorf("task %d: %w", i, err)
+			}
+			callees[task.AgentID] = callee
 		}
 		if callee.endpoint != "" {
 			c.Endpoints[task.AgentID] = callee.endpoint

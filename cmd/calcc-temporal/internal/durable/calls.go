@@ -2,8 +2,11 @@ package durable
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,26 +44,20 @@ func newCalls(concurrency int, lookUp func(context.Context, string) (callee, err
 
 func (c *calls) close() { c.switchboard.Close() }
 
-var errPerhapsMade = fmt.Errorf("%w: a worker that may have made this call was lost, and the tool is not known to be safe to call twice", dispatch.ErrNoAnswer)
-
-// caller returns the caller for some tasks of a workflow. If they are resumed, an earlier attempt may have made any call.
-func (c *calls) caller(ctx context.Context, workflowID string, tasks []compose.Task, resumed bool) (dispatch.Caller, error) {
-	callees, err := c.find(ctx, tasks)
-	if err != nil {
-		return nil, err
-	}
+// caller returns the caller for some tasks of a workflow.
+func (c *calls) caller(workflowID string, callees callees) dispatch.Caller {
 	endpoints := map[string]string{}
 	for id, agent := range callees {
 		endpoints[id] = agent.endpoint
 	}
 	put := c.switchboard.Caller(endpoints)
 	return func(ctx context.Context, call dispatch.Call) (string, error) {
-		harmless := func() bool { return call.AgentID == compose.DefaultAgentID || callees[call.AgentID].mayRepeat(call) }
-		switch {
-		case call.AgentID != compose.DefaultAgentID && endpoints[call.AgentID] == "":
-			return "", fmt.Errorf("agent %s is no longer registered", call.AgentID)
-		case resumed && !harmless():
-			return "", errPerhapsMade
+		if call.AgentID != compose.DefaultAgentID && endpoints[call.AgentID] == "" {
+			return "", fmt.Errorf("%w: agent %s is no longer registered", dispatch.ErrNotMade, call.AgentID)
+		}
+		harmless := func() bool {
+			var args map[string]json.RawMessage
+			return json.Unmarshal(call.Args, &args) == nil && callees.harmless(call.AgentID, call.Tool, slices.Collect(maps.Keys(args)))
 		}
 		return c.retry(ctx, workflowID, call.AgentID, harmless, func() (string, error) {
 			if err := c.turns.take(ctx); err != nil {
@@ -69,16 +66,16 @@ func (c *calls) caller(ctx context.Context, workflowID string, tasks []compose.T
 			defer c.turns.end()
 			return put(ctx, call)
 		})
-	}, nil
+	}
 }
 
 // find returns the tasks' agents. Their URLs come from the registry, so that a
 // token in one stays out of every composition's history.
-func (c *calls) find(ctx context.Context, tasks []compose.Task) (map[string]callee, error) {
-	callees := map[string]callee{}
+func (c *calls) find(ctx context.Context, tasks []compose.Task) (callees, error) {
+	callees := callees{compose.DefaultAgentID: builtinCallee()}
 	for _, task := range tasks {
 		id := task.AgentID
-		if _, found := callees[id]; found || id == compose.DefaultAgentID {
+		if _, found := callees[id]; found {
 			continue
 		}
 		if known, ok := c.callees.Load(id); ok {

@@ -70,7 +70,7 @@ func (p *progress) withinRoom(call dispatch.Caller) dispatch.Caller {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if left := p.room - p.used; cost(text) > left {
-			return "", fmt.Errorf("the result has %d bytes, and the router has room to keep %d", len(text), max(left, usualText))
+			return "", fmt.Errorf("%w: it has %d bytes, and the router has room to keep %d", dispatch.ErrNotKept, len(text), max(left, usualText))
 		}
 		p.used += cost(text)
 		return text, err

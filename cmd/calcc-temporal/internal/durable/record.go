@@ -168,18 +168,23 @@ func (r *record) job(slice int) (dispatch.Job, error) {
 
 // lookup returns a status function that unpacks each outcome once at most.
 func (r *record) lookup() func(position int) (dispatch.Status, error) {
-	unfinished := dispatch.Status{State: dispatch.Pending}
-	if r.ended() {
-		unfinished = dispatch.Status{State: dispatch.Failed, Text: "not finished, because its workflow " + r.fault, Cause: dispatch.NoAnswer}
+	unfinished := func(scheduled bool) dispatch.Status {
+		switch {
+		case !r.ended():
+			return dispatch.Status{State: dispatch.Pending}
+		case scheduled:
+			return dispatch.Status{State: dispatch.Failed, Text: "not finished, because its workflow " + r.fault, Cause: dispatch.NoAnswer}
+		}
+		return dispatch.Status{State: dispatch.Failed, Text: "not run, because its workflow " + r.fault, Cause: dispatch.NotMade}
 	}
 	unpacked := map[int][]dispatch.Status{}
 	return func(position int) (_ dispatch.Status, err error) {
 		if r.plan == nil {
-			return unfinished, nil
+			return unfinished(false), nil
 		}
 		at := r.plan.places[position]
 		if r.slices[at.slice].outcome == nil {
-			return unfinished, nil
+			return unfinished(r.slices[at.slice].scheduled != 0), nil
 		}
 		if unpacked[at.slice] == nil {
 			if unpacked[at.slice], err = unpack(r.slices[at.slice].outcome); err != nil {

@@ -318,6 +318,6 @@ func TestLostAttemptRepeatsNoCallWithEffects(t *testing.T) {
 	unknown.AgentID = another
 	statuses := wait(t, e, start(t, e, append(wide(another, 1), unknown)))
 	assert.Equal(t, completed(1), statuses[0])
-	assert.Equal(t, dispatch.Status{State: dispatch.Failed, Text: errPerhapsMade.Error(), Cause: dispatch.NoAnswer}, statuses[1])
+	assert.Equal(t, perhapsMade, statuses[1])
 	assert.EqualValues(t, 3, calls.Load(), "the addition twice, and the other once")
 }

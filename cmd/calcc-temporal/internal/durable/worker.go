@@ -92,13 +92,16 @@ func (s *sliceRunner) run(ctx context.Context, slice int) (outcome, error) {
 	if err := progress.track(ctx, &job, limit); err != nil {
 		return nil, err
 	}
-	call, err := s.calls.caller(ctx, run.ID, job.Tasks, activity.GetInfo(ctx).Attempt > 1)
+	callees, err := s.calls.find(ctx, job.Tasks)
 	if err != nil {
 		return nil, err
 	}
+	if activity.GetInfo(ctx).Attempt > 1 {
+		callees.resume(&job)
+	}
 	ready()
-	job.Limit = cap(s.calls.turns.taken)
-	statuses := dispatch.Run(ctx, progress.withinRoom(call), job)
+	job.Limit, job.Schema = cap(s.calls.turns.taken), callees.schema
+	statuses := dispatch.Run(ctx, progress.withinRoom(s.calls.caller(run.ID, callees)), job)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

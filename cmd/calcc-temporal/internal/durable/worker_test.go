@@ -144,25 +144,42 @@ func TestCallWithEffectsIsRepeatedOnlyIfNotMade(t *testing.T) {
 }
 
 func TestResumedSliceMakesOnlyHarmlessCalls(t *testing.T) {
-	c := callsTo(t, routertest.StartAgent(t, routertest.Calculate).URL, 1)
-	for _, step := range []struct {
-		agentID, tool, args string
-		harmless            bool
-	}{
-		{builtin, "calculate", `{"expression": "1"}`, true},
-		{another, "add", `{"a": 1, "b": 2}`, true},
-		{another, "addList", `{"args": [1, 2]}`, true},
-		{another, "price", `{}`, true},
-		{another, "set", `{}`, true},
-		{another, "add", `{"item": 1, "count": 2}`, false},
-		{another, "pay", `{"a": 1, "b": 2}`, false},
-	} {
-		for _, resumed := range []bool{false, true} {
-			call, err := c.caller(t.Context(), "a", []compose.Task{task(step.agentID, step.tool)}, resumed)
-			require.NoError(t, err)
-			_, err = call(t.Context(), dispatch.Call{AgentID: step.agentID, Tool: step.tool, Args: []byte(step.args)})
-			assert.Equal(t, resumed && !step.harmless, errors.Is(err, errPerhapsMade), "%v, resumed: %v", step, resumed)
+	with := func(agentID, tool string, params ...string) compose.Task {
+		call := task(agentID, tool)
+		for _, name := range params {
+			call.Params = append(call.Params, compose.Param{Name: name, Value: literal(1)})
 		}
+		return call
+	}
+	after := func(parent int, call compose.Task) compose.Task {
+		call.Parents = []int{parent}
+		return call
+	}
+	job := dispatch.Job{Known: map[int]dispatch.Status{100: {State: dispatch.Failed}}, Observe: func(int, dispatch.Status) {}}
+	steps := []struct {
+		task    compose.Task
+		unknown bool
+	}{
+		{with(builtin, "calculate", "expression"), false},
+		{with(another, "add", "b", "a"), false},
+		{with(another, "addList", "args"), false},
+		{with(another, "price"), false},
+		{with(another, "set"), true},
+		{with(another, "add", "item", "count"), true},
+		{with(another, "pay", "a", "b"), true},
+		{after(6, with(another, "pay")), true}, // the lost attempt may have made both
+		{after(3, with(another, "pay")), true}, // whatever the price does this time
+		{after(100, with(another, "pay")), false},
+		{after(9, with(another, "pay")), false},
+	}
+	for position, step := range steps {
+		job.Tasks, job.Positions = append(job.Tasks, step.task), append(job.Positions, position)
+	}
+	callees, err := callsTo(t, "", 1).find(t.Context(), job.Tasks)
+	require.NoError(t, err)
+	callees.resume(&job)
+	for position, step := range steps {
+		assert.Equal(t, step.unknown, job.Known[position] == perhapsMade, "task %d", position)
 	}
 }
 
@@ -234,5 +251,5 @@ func TestOutcomeFitsAPayload(t *testing.T) {
 	kept, err := unpack(packed)
 	require.NoError(t, err)
 	assert.Equal(t, statuses[0], kept[0], "a result is kept whole")
-	assert.Contains(t, kept[1020].Text, "the result has 50000 bytes", "or not at all")
+	assert.Contains(t, kept[1020].Text, "it has 50000 bytes", "or not at all")
 }

@@ -38,6 +38,8 @@ func Run(t *testing.T, engine router.Engine) {
 		{"failure reaches descendants only", failureReachesDescendantsOnly},
 		{"tool error is final", toolErrorIsFinal},
 		{"unreachable agent", unreachableAgent},
+		{"values of every type", valuesOfEveryType},
+		{"fates", fates},
 		{"long chain", longChain},
 		{"not found", notFound},
 	} {
