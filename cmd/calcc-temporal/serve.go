@@ -12,7 +12,7 @@ import (
 )
 
 func newServeCommand(temporal *temporalFlags) *cobra.Command {
-	var addr string
+	var addr, agentsFile string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the router's API, keeping agents and tasks in Temporal",
@@ -20,13 +20,19 @@ func newServeCommand(temporal *temporalFlags) *cobra.Command {
 runs no task: start a worker too. It listens beyond loopback only if CALCC_API_KEY
 is set, and then asks every request for that key.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, temporal, addr) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, temporal, addr, agentsFile) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", server.DefaultAddr, "listen on `HOST:PORT`")
+	cmd.Flags().StringVar(&agentsFile, "agents", "", "register the agents of an mcpServers JSON `FILE` that have an agentId and a URL")
 	return cmd
 }
 
-func serve(cmd *cobra.Command, temporal *temporalFlags, addr string) error {
+func serve(cmd *cobra.Command, temporal *temporalFlags, addr, agentsFile string) error {
+	roster, err := openRoster(cmd, agentsFile)
+	if err != nil {
+		return err
+	}
+	defer roster.Close()
 	s := server.New(server.Key())
 	listener, err := s.Listen(addr)
 	if errors.Is(err, server.ErrNeedsKey) {
@@ -47,6 +53,7 @@ func serve(cmd *cobra.Command, temporal *temporalFlags, addr string) error {
 		return failure{exitRemote, err}
 	}
 	router.Mount(s, engine, gate.New())
+	roster.Register(cmd.Context(), engine)
 
 	cmd.PrintErrf("calcc-temporal: serving task queue %q on http://%s\n", queue.Name, listener.Addr())
 	if err := s.Serve(cmd.Context(), listener, nil); err != nil {

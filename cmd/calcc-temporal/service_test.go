@@ -142,6 +142,41 @@ func TestStoppedWorkerFinishesItsSlices(t *testing.T) {
 	assert.NoError(t, s.router.Signal(syscall.SIGTERM))
 }
 
+// A router that is started again with another URL for an id takes the running workers with it.
+func TestAgentsFile(t *testing.T) {
+	const id = "00000000-0000-4000-8000-00000000000a"
+	temporal, addr := devserver.Start(t), devserver.FreeAddr(t)
+	first, second := routertest.StartAgent(t, routertest.Calculate), routertest.StartAgent(t, routertest.Calculate)
+	file := filepath.Join(t.TempDir(), "mcp.json")
+	name := func(url string) {
+		require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, `{"mcpServers": {
+			"calc": {"agentId": %q, "url": %q, "headers": {"Authorization": "Bearer hidden-token"}},
+			"local": {"agentId": "00000000-0000-4000-8000-00000000000b", "command": "calcc"}}}`, id, url), 0o600))
+	}
+	name(first.URL)
+	s := &service{
+		router: devserver.Run(t, keyed, os.Args[0], "serve", "--temporal", temporal.Addr, "--addr", addr, "--agents", file),
+		worker: devserver.Run(t, keyed, os.Args[0], "worker", "--temporal", temporal.Addr, "--agents", file),
+		api:    routertest.At(t, "http://"+addr),
+	}
+	s.awaitRouter(t, 1)
+	assert.Contains(t, s.router.Stderr(), "local is not registered: it is a command")
+	assert.Equal(t, "45", s.finish(t, s.compose(t, routertest.Tutorial(id))).Text)
+	for _, header := range first.Headers() {
+		assert.Equal(t, "Bearer hidden-token", header.Get("Authorization"))
+	}
+
+	name(second.URL)
+	s.router.Kill()
+	s.router.Restart()
+	s.awaitRouter(t, 2)
+	before := len(first.Headers())
+	assert.Equal(t, "45", s.finish(t, s.compose(t, routertest.Tutorial(id))).Text)
+	assert.Len(t, first.Headers(), before)
+	_, listed := s.api.Do("GET", "/agents", "")
+	assert.Equal(t, 1, strings.Count(listed, `"agentId":"`+id))
+}
+
 // compose returns the id of the last task.
 func (s *service) compose(t *testing.T, body string) string {
 	var tasks []platform.Task

@@ -9,7 +9,6 @@ import (
 	"github.com/calcc-dev/calcc/internal/command/textfile"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/remote"
-	"github.com/calcc-dev/calcc/internal/serving/router"
 )
 
 // agentsFlags names the agents whose tools a program may call.
@@ -84,17 +83,4 @@ func readAgents(path string) ([]agents.Entry, error) {
 	}
 	entries, err := agents.ParseFile(text)
 	return entries, inFile(path, err)
-}
-
-// authorize gives a router the headers of the file's agents that have a URL.
-func authorize(cmd *cobra.Command, engine *router.Memory, path string) error {
-	entries, err := readAgents(path)
-	for _, entry := range entries {
-		if entry.BadAddress != nil {
-			cmd.PrintErrf("warning: no headers for the agent %s: %v\n", entry.Name, entry.BadAddress)
-		} else if entry.Address.URL != "" {
-			engine.Authorize(*entry.Address)
-		}
-	}
-	return err
 }

@@ -28,16 +28,21 @@ and then asks every request for that key.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, addr, agentsFile) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", server.DefaultAddr, "listen on `HOST:PORT`")
-	cmd.Flags().StringVar(&agentsFile, "agents", "", "send the headers in this mcpServers JSON `FILE` to agents registered at its URLs")
+	cmd.Flags().StringVar(&agentsFile, "agents", "", "register the agents of an mcpServers JSON `FILE` that have an agentId, and send its headers to its URLs")
 	return cmd
 }
 
 func serve(cmd *cobra.Command, addr, agentsFile string) error {
-	s, g := server.New(server.Key()), gate.New()
-	engine := router.NewMemory(g)
-	if err := authorize(cmd, engine, agentsFile); err != nil {
+	entries, err := readAgents(agentsFile)
+	if err != nil {
 		return err
 	}
+	roster := router.NewRoster(entries, func(err error) { cmd.PrintErrln("warning:", err) })
+	defer roster.Close()
+
+	s, g := server.New(server.Key()), gate.New()
+	engine := router.NewMemory(g)
+	engine.Use(roster)
 	router.Mount(s, engine, g)
 	playground.Mount(s, engine, g)
 	s.Handle(chat.RoomsPattern, new(chat.Rooms))
@@ -51,6 +56,7 @@ func serve(cmd *cobra.Command, addr, agentsFile string) error {
 	if err != nil {
 		return err
 	}
+	roster.Register(ctx, engine)
 	cmd.PrintErrf("calcc: serving on http://%s\n", listener.Addr())
 	cmd.PrintErrf("calcc: the agent at /mcp is registered as %s; agents and tasks are kept in memory only\n", compose.DefaultAgentID)
 	return s.Serve(ctx, listener, engine.Drain)

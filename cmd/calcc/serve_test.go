@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -57,7 +58,7 @@ func succeed(t *testing.T, name string, args ...string) string {
 	return strings.TrimSpace(p.stdout.String())
 }
 
-// listen starts a server, and returns the URL that ends the first line that it prints.
+// listen starts a server, and returns the URL that ends the first line that it prints, warnings aside.
 func (p *process) listen(t *testing.T) string {
 	read, write, err := os.Pipe()
 	require.NoError(t, err)
@@ -68,8 +69,11 @@ func (p *process) listen(t *testing.T) string {
 		_ = p.Wait() // the end of the test's context kills it
 		read.Close()
 	})
-	line, err := bufio.NewReader(read).ReadString('\n')
-	require.NoError(t, err)
+	lines, line := bufio.NewReader(read), "warning:"
+	for strings.HasPrefix(line, "warning:") {
+		line, err = lines.ReadString('\n')
+		require.NoError(t, err)
+	}
 	_, address, found := strings.Cut(strings.TrimSpace(line), "http://")
 	require.True(t, found, line)
 	return "http://" + address
@@ -90,6 +94,34 @@ func TestServeRegisterRun(t *testing.T) {
 	direct := newProcess(t, "calcc", "run", "--mcp", url+"/mcp", tutorialSource)
 	assert.Equal(t, exitRemote, direct.status(t))
 	assert.Contains(t, direct.stderr.String(), "Unauthorized")
+}
+
+func TestServeRegistersTheAgentsOfAFile(t *testing.T) {
+	const command, late = "00000000-0000-4000-8000-00000000000A", "00000000-0000-4000-8000-00000000000b"
+	agent := routertest.StartAgent(t, routertest.Calculate)
+	var up atomic.Bool
+	starting := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if up.Load() {
+			agent.Config.Handler.ServeHTTP(w, r)
+		} else {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	defer starting.Close()
+	file := writeFile(t, "mcp.json", `{"mcpServers": {
+		"local": {"agentId": "`+command+`", "command": "calcc", "args": ["mcp"]},
+		"late": {"agentId": "`+late+`", "url": "`+starting.URL+`"}}}`)
+	api := routertest.At(t, newProcess(t, "calcc", "serve", "--addr", "127.0.0.1:0", "--agents", file).listen(t))
+	assert.Equal(t, "45", succeed(t, "calcc", "run", "--url", api.URL, "--agent-id", command, tutorialSource))
+
+	status, _ := api.Do("GET", "/agents/"+late, "")
+	assert.Equal(t, http.StatusNotFound, status)
+	up.Store(true)
+	require.Eventually(t, func() bool {
+		status, _ := api.Do("GET", "/agents/"+late, "")
+		return status == http.StatusOK
+	}, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, "45", succeed(t, "calcc", "run", "--url", api.URL, "--agent-id", late, tutorialSource))
 }
 
 func TestTargetFromCallsOnlyWhatItMay(t *testing.T) {

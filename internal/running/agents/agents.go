@@ -158,6 +158,11 @@ func (s *Set) Dispatch(ctx context.Context, call dispatch.Call) (string, error) 
 	return a.remote.Call(ctx, call)
 }
 
+// Tools asks an agent for the tools that its entry lets through. The caller must not change them.
+func (s *Set) Tools(ctx context.Context, name string) ([]platform.Tool, error) {
+	return s.list(ctx, s.agents()[name])
+}
+
 // Offers returns an error if the agent of that name cannot be called, or lists its tools and lacks this one.
 func (s *Set) Offers(ctx context.Context, name, tool string) error {
 	tools, err := s.list(ctx, s.agents()[name])

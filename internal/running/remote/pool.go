@@ -20,10 +20,6 @@ type Pool struct {
 	agents map[string]*Agent
 }
 
-// Authorize makes the calls to an address's URL, and to no other, carry its headers.
-// It is for before the first call.
-func (p *Pool) Authorize(address Address) { p.agent(address) }
-
 // Call makes a call to the agent at endpoint. Its errors are a dispatch.Caller's.
 func (p *Pool) Call(ctx context.Context, endpoint string, call dispatch.Call) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, CallTimeout, errTimeout)

@@ -53,7 +53,7 @@ func (rt *router) register(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	a := Agent{ID: newUUID(), CreatedAt: time.Now().UTC().Truncate(time.Millisecond)}
+	a := Agent{ID: newUUID(), CreatedAt: now()}
 	err := rt.gate.Do(r.Context(), len(body), func() (err error) {
 		if a.Registration, err = decodeRegistration(body); err != nil {
 			return malformed(err)
@@ -149,7 +149,7 @@ func noAgent(id string) error {
 
 // callee is what checking a task needs to know of its agent.
 type callee struct {
-	endpoint string // empty for the built-in agent
+	endpoint string // empty for the built-in agent, and for a command
 	tools    map[string]*signature
 }
 
@@ -166,7 +166,7 @@ func newCallee(r platform.Registration) (*callee, error) {
 
 var builtinCallee = sync.OnceValues(func() (*callee, error) { return newCallee(agent.Registration("")) })
 
-// callee finds an agent. Agents never change, so the engine is asked only about new ones.
+// callee finds an agent, and remembers it for a while.
 func (rt *router) callee(ctx context.Context, id string) (*callee, error) {
 	if id == compose.DefaultAgentID {
 		return builtinCallee()
@@ -183,6 +183,7 @@ func (rt *router) callee(ctx context.Context, id string) (*callee, error) {
 			c, err := newCallee(a.Registration)
 			if err == nil {
 				rt.callees.Store(id, c)
+				time.AfterFunc(AgentMemory, func() { rt.callees.Delete(id) })
 			}
 			return c, err
 		}

@@ -9,6 +9,7 @@ package router
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
@@ -17,7 +18,8 @@ import (
 // Engine stores agents and runs compositions. It is called from many goroutines.
 // An error that wraps none of those below is answered with 500.
 type Engine interface {
-	// Register stores an agent, which never changes afterwards.
+	// Register stores an agent. An engine that outlives its routers may be given an id again,
+	// by a Roster, and then replaces that agent.
 	Register(ctx context.Context, agent Agent) error
 	// Agents lists the stored agents, oldest first. The built-in one is not stored.
 	Agents(ctx context.Context) ([]Agent, error)
@@ -38,6 +40,9 @@ var (
 	ErrStopping = errors.New("the router is stopping") // 503, and nothing was accepted
 )
 
+// AgentMemory is how long a registration may be used after it was read, and so after it was replaced.
+const AgentMemory = 3 * time.Second
+
 // MaxTasks is how many tasks a Composition has at most.
 const MaxTasks = 100_000
 
@@ -45,7 +50,7 @@ const MaxTasks = 100_000
 type Composition struct {
 	ID    string // a new UUID
 	Tasks []compose.Task
-	// Endpoints gives the MCP URL of each registered agent that the tasks name.
+	// Endpoints gives the MCP URL of each registered agent that the tasks name. A command's is empty.
 	Endpoints map[string]string
 	// Schema is the dispatch.Job's.
 	Schema func(*compose.Task) *dispatch.Schema

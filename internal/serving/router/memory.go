@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
-	"github.com/calcc-dev/calcc/internal/running/remote"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 )
 
@@ -52,9 +51,8 @@ func NewMemory(g *gate.Gate) *Memory {
 	return &Memory{switchboard: NewSwitchboard(g), results: store{records: map[string]*record{}, room: maxKept}}
 }
 
-// Authorize gives the headers, such as a bearer token, for any agent that is registered
-// with exactly the address's URL. It is for before the first composition.
-func (m *Memory) Authorize(address remote.Address) { m.switchboard.registered.Authorize(address) }
+// Use sends the calls to a roster's agents through it. It is for before the first composition.
+func (m *Memory) Use(roster *Roster) { m.switchboard.Roster = roster }
 
 // Register implements Engine.
 func (m *Memory) Register(_ context.Context, agent Agent) error {

@@ -22,7 +22,7 @@ type router struct {
 
 // Mount adds the API to s, with and without the prefix /v1, and the built-in agent at /mcp.
 func Mount(s *server.Server, engine Engine, g *gate.Gate) {
-	rt := &router{engine: engine, gate: g, started: time.Now().UTC().Truncate(time.Millisecond)}
+	rt := &router{engine: engine, gate: g, started: now()}
 	for _, prefix := range []string{"", "/v1"} {
 		handle := func(method, path string, handler http.HandlerFunc) { s.Handle(method+" "+prefix+path, handler) }
 		handle("POST", "/agents", rt.register)
@@ -73,6 +73,8 @@ func answer(w http.ResponseWriter, status int, value any, err error) {
 	}
 	server.WriteError(w, status, err.Error())
 }
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 func newUUID() string {
 	var b [16]byte

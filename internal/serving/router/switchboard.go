@@ -13,6 +13,7 @@ import (
 // Switchboard puts an engine's calls through: to the built-in agent within this
 // process, and to registered agents at their URLs. The router's own key goes to none of them.
 type Switchboard struct {
+	Roster     *Roster // may be nil
 	gate       *gate.Gate
 	registered remote.Pool
 }
@@ -26,6 +27,10 @@ func (s *Switchboard) Caller(endpoints map[string]string) dispatch.Caller {
 	return func(ctx context.Context, call dispatch.Call) (string, error) {
 		if call.AgentID == compose.DefaultAgentID {
 			return builtin.Call(ctx, call)
+		}
+		if name := s.Roster.name(call.AgentID, endpoints[call.AgentID]); name != "" {
+			call.AgentID = name
+			return s.Roster.set.Dispatch(ctx, call)
 		}
 		return s.registered.Call(ctx, endpoints[call.AgentID], call)
 	}

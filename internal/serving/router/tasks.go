@@ -106,7 +106,7 @@ func (rt *router) check(ctx context.Context, c *Composition) error {
 			}
 			callees[task.AgentID] = callee
 		}
-		if callee.endpoint != "" {
+		if task.AgentID != compose.DefaultAgentID {
 			c.Endpoints[task.AgentID] = callee.endpoint
 		}
 		name, isTool := task.Tool()

@@ -31,7 +31,7 @@ type calls struct {
 	firstPause  time.Duration
 	lookUp      func(ctx context.Context, agentID string) (callee, error)
 
-	callees sync.Map // by agent id; a registration never changes
+	callees sync.Map // by agent id, for router.AgentMemory
 	// givenUp maps an agent that has stopped answering to the workflow that found
 	// it so. That one's other calls are tried once each, until any is answered,
 	// or a wide plan and a dead agent would keep the worker for hours.
@@ -88,6 +88,7 @@ func (c *calls) find(ctx context.Context, tasks []compose.Task) (callees, error)
 		}
 		if callees[id] = agent; agent.endpoint != "" {
 			c.callees.Store(id, agent)
+			time.AfterFunc(router.AgentMemory, func() { c.callees.Delete(id) })
 		}
 	}
 	return callees, nil

@@ -39,6 +39,8 @@ type Queue struct {
 	Name      string // one that CheckQueueName accepts
 	// StoreKey, if not empty, encrypts the URLs of agents. Routers and workers need the same one.
 	StoreKey string
+	// Roster, if not nil, has the headers that a worker sends to agents. They are never stored.
+	Roster *router.Roster
 }
 
 // Engine implements router.Engine. It holds nothing that it cannot read again.

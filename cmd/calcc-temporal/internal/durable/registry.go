@@ -28,7 +28,7 @@ type registry struct{ Queue }
 
 func (r registry) id() string { return r.workflowID("agents") }
 
-// Register returns once every router can see the agent.
+// Register returns once every router and worker would use the agent.
 func (r registry) Register(ctx context.Context, agent router.Agent) error {
 	stored, err := seal(agent, r.StoreKey)
 	if err != nil {
@@ -36,11 +36,13 @@ func (r registry) Register(ctx context.Context, agent router.Agent) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, registerTimeout)
 	defer cancel()
+	isStored := func(a storedAgent) bool { return a.is(agent, r.StoreKey) }
 	agents, size, err := r.read(ctx)
-	if err != nil {
+	if err != nil || slices.ContainsFunc(agents, isStored) {
 		return err
 	}
-	if len(agents) >= maxAgents || size >= maxRegistryBytes {
+	replaces := slices.ContainsFunc(agents, func(a storedAgent) bool { return a.ID == agent.ID })
+	if len(agents) >= maxAgents && !replaces || size >= maxRegistryBytes {
 		return fmt.Errorf("%w: it keeps at most %d agents, in %d MiB", router.ErrFull, maxAgents, maxRegistryBytes>>20)
 	}
 	options := client.StartWorkflowOptions{TaskQueue: r.Name}
@@ -48,13 +50,16 @@ func (r registry) Register(ctx context.Context, agent router.Agent) error {
 		return fromTemporal(err)
 	}
 	// Temporal keeps a signal out of the history while a workflow task is under way.
-	for {
-		agents, _, err := r.read(ctx)
-		if err != nil || slices.ContainsFunc(agents, func(a storedAgent) bool { return a.ID == agent.ID }) {
+	for !slices.ContainsFunc(agents, isStored) {
+		time.Sleep(rereadPause)
+		if agents, _, err = r.read(ctx); err != nil {
 			return err
 		}
-		time.Sleep(rereadPause)
 	}
+	if replaces {
+		time.Sleep(router.AgentMemory)
+	}
+	return nil
 }
 
 // Agents implements router.Engine. Only workers call agents, so it leaves URLs sealed.
@@ -78,7 +83,7 @@ func (r registry) callee(ctx context.Context, id string) (callee, error) {
 	return callee{}, err
 }
 
-// read returns the agents and their size in bytes. A registry that someone has closed holds none.
+// read returns the latest registration of each id, and the bytes of them all. A registry that someone has closed holds none.
 func (r registry) read(ctx context.Context) (agents []storedAgent, size int, err error) {
 	events := r.Client.GetWorkflowHistory(ctx, r.id(), "", false, enumspb.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 	for events.HasNext() {
@@ -99,6 +104,7 @@ func (r registry) read(ctx context.Context) (agents []storedAgent, size int, err
 		if err != nil {
 			return nil, 0, fmt.Errorf("event %d of the registry: %w", event.GetEventId(), err)
 		}
+		agents = slices.DeleteFunc(agents, func(a storedAgent) bool { return a.ID == agent.ID })
 		agents, size = append(agents, agent), size+signal.Size()
 	}
 	return agents, size, nil

@@ -1,10 +1,12 @@
 package durable
 
 import (
+	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 
 	"github.com/calcc-dev/calcc/internal/running/remote"
@@ -54,6 +56,17 @@ func (a storedAgent) endpoint(key string) (string, error) {
 		return "", fmt.Errorf("this worker lacks the %s with which agent %s was registered", StoreKeyName, a.ID)
 	}
 	return string(address), nil
+}
+
+// is reports whether this is the agent, with the same address and tools.
+func (a storedAgent) is(agent router.Agent, key string) bool {
+	if a.ID != agent.ID {
+		return false
+	}
+	endpoint, _ := a.endpoint(key) // under another key, it must be stored again
+	ours, _ := json.Marshal(a.Capabilities)
+	theirs, _ := json.Marshal(agent.Capabilities) // both hold only JSON that has been read
+	return endpoint == agent.MCPURL && bytes.Equal(ours, theirs)
 }
 
 func newCipher(key string) (cipher.AEAD, error) {

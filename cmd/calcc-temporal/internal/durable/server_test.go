@@ -241,6 +241,8 @@ func TestOperatorsAndRegistry(t *testing.T) {
 			agent.ID = fmt.Sprint(i)
 			require.NoError(t, e.Register(t.Context(), agent))
 		}
+		require.NoError(t, e.Register(t.Context(), agent), "the same again takes no room")
+		agent.ID = "one more"
 		assert.ErrorIs(t, e.Register(t.Context(), agent), router.ErrFull)
 
 		require.NoError(t, q.Client.TerminateWorkflow(t.Context(), e.id(), "", "test"))

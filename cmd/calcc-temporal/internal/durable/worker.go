@@ -25,6 +25,7 @@ const (
 func Work(ctx context.Context, q Queue, concurrency int, started func()) error {
 	calls := newCalls(concurrency, registry{q}.callee)
 	defer calls.close()
+	calls.switchboard.Roster = q.Roster
 	tuner, err := calls.turns.tuner()
 	if err != nil {
 		return err
