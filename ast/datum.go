@@ -92,7 +92,7 @@ func (d Datum[N]) Append(dst []byte, appendNumber func([]byte, N) []byte) []byte
 	case KindNumber:
 		return appendNumber(dst, d.Number)
 	case KindText:
-		return appendQuoted(dst, d.Text)
+		return AppendQuoted(dst, d.Text)
 	case KindBool:
 		return strconv.AppendBool(dst, d.Bool)
 	}
@@ -106,14 +106,15 @@ func (d Datum[N]) Append(dst []byte, appendNumber func([]byte, N) []byte) []byte
 			dst = append(dst, ", "...)
 		}
 		if d.Kind == KindObject {
-			dst = append(appendQuoted(dst, item.Name), ": "...)
+			dst = append(AppendQuoted(dst, item.Name), ": "...)
 		}
 		dst = item.Append(dst, appendNumber)
 	}
 	return append(dst, brackets[1])
 }
 
-func appendQuoted(dst []byte, text string) []byte {
+// AppendQuoted appends text as a JSON string.
+func AppendQuoted(dst []byte, text string) []byte {
 	out := bytes.NewBuffer(dst)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

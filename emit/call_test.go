@@ -1,6 +1,7 @@
 package emit_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -9,15 +10,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/planner"
 )
 
 func planCalls(source, targetName string) *planner.Plan {
-	opts := grammar.Options{Agents: map[string]grammar.Agent{"shop": {ID: otherID}, "local": {}}, Inputs: []string{"rate"}}
-	return must(planner.Compile(must(grammar.Parse(source, opts)), planner.Options{Target: builtin(targetName)}))
+	opts := grammar.Options{Agents: map[string]ast.Agent{"shop": {ID: otherID}, "local": {}}, Inputs: []string{"rate"}}
+	return must(planner.Arrange(context.Background(), must(eval.Load(context.Background(), source, opts)), planner.Options{Target: builtin(targetName)}))
 }
 
 func ExampleAnswers() {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -32,7 +34,7 @@ type DecompileOptions struct {
 // The target's tools become arithmetic, and each childless task is an answer.
 // Any other task is a call, which a plan of the program sends as it came. Spans
 // are in the body's text. A fault in the body is a *compose.Error.
-func Decompile(body []byte, opts DecompileOptions) (program *ast.Program, agentID string, err error) {
+func Decompile(body []byte, opts DecompileOptions) (program *graph.Graph, agentID string, err error) {
 	tasks, err := compose.Decode(body)
 	if err != nil {
 		return nil, "", err
@@ -44,7 +46,7 @@ func Decompile(body []byte, opts DecompileOptions) (program *ast.Program, agentI
 	d := decompiler{
 		target:  cmp.Or(opts.Target, target.Default()),
 		names:   map[string]string{},
-		program: ast.NewProgram(string(body), 2*len(tasks)),
+		program: graph.New(string(body), 2*len(tasks)),
 		results: make([]result, len(tasks)),
 	}
 	maps.Copy(d.names, opts.Names)
@@ -65,13 +67,13 @@ type decompiler struct {
 	target     *target.Target
 	calculator string
 	names      map[string]string
-	program    *ast.Program
+	program    *graph.Graph
 	results    []result // by position in the body
 }
 
 // result is what a task became.
 type result struct {
-	node       ast.ID
+	node       graph.ID
 	isCall     bool
 	awaitsCall bool // it is a call, or comes after one
 }
@@ -124,7 +126,7 @@ func (d *decompiler) task(task *compose.Task, span ast.Span) (result, error) {
 	} else if err != nil {
 		return result{}, err
 	}
-	args := make([]ast.ID, len(params))
+	args := make([]graph.ID, len(params))
 	for i, p := range params {
 		if p.Ref == nil {
 			args[i], err = d.literal(p.Literal, span)
@@ -138,7 +140,7 @@ func (d *decompiler) task(task *compose.Task, span ast.Span) (result, error) {
 	return result{node: d.program.Add(tool.Op, span, args...), awaitsCall: slices.ContainsFunc(task.Parents, awaitsCall)}, nil
 }
 
-func (d *decompiler) literal(text []byte, span ast.Span) (ast.ID, error) {
+func (d *decompiler) literal(text []byte, span ast.Span) (graph.ID, error) {
 	digits, negative := bytes.CutPrefix(text, []byte("-"))
 	value, err := number.Parse(string(digits))
 	node := d.program.AddNumber(value, span)
@@ -148,7 +150,7 @@ func (d *decompiler) literal(text []byte, span ast.Span) (ast.ID, error) {
 	return node, err
 }
 
-func (d *decompiler) reference(ref *compose.Reference, span ast.Span) ast.ID {
+func (d *decompiler) reference(ref *compose.Reference, span ast.Span) graph.ID {
 	parent := d.results[ref.Task]
 	if parent.isCall && ref.Field != target.DefaultField {
 		return d.program.AddMember(parent.node, ref.Field, span)
@@ -158,7 +160,7 @@ func (d *decompiler) reference(ref *compose.Reference, span ast.Span) ast.ID {
 
 // call keeps a task. Its operands are its references, then its other parents.
 func (d *decompiler) call(task *compose.Task, span ast.Span) result {
-	var args []ast.ID
+	var args []graph.ID
 	waits := unreferenced(task)
 	for _, value := range task.References() {
 		args = append(args, d.reference(value.Ref, span))
@@ -170,7 +172,7 @@ func (d *decompiler) call(task *compose.Task, span ast.Span) result {
 	if _, named := d.names[task.AgentID]; !named {
 		d.names[task.AgentID] = "agent" + strconv.Itoa(len(d.names)+1)
 	}
-	call := ast.ToolCall{Agent: d.names[task.AgentID], AgentID: task.AgentID}
+	call := graph.ToolCall{Agent: d.names[task.AgentID], AgentID: task.AgentID}
 	call.Tool, _ = task.Tool()
 	call.Task, _ = task.MarshalJSON() // it never fails
 	for _, p := range task.Params {
@@ -183,7 +185,7 @@ func (d *decompiler) call(task *compose.Task, span ast.Span) result {
 
 // shown is a parameter for people to read. What the language cannot say, such
 // as an object or a number of many digits, appears as its JSON in quotes.
-func (d *decompiler) shown(value compose.Value, args *[]ast.ID, span ast.Span) ast.Datum[int] {
+func (d *decompiler) shown(value compose.Value, args *[]graph.ID, span ast.Span) ast.Datum[int] {
 	if value.Ref != nil {
 		return ast.Scalar(value.Ref.Task)
 	}
@@ -214,14 +216,14 @@ func (d *decompiler) shown(value compose.Value, args *[]ast.ID, span ast.Span) a
 // float64Digits is how many decimal digits float64 always keeps.
 const float64Digits = 15
 
-func (d *decompiler) answer(tasks []compose.Task) ast.Datum[ast.ID] {
+func (d *decompiler) answer(tasks []compose.Task) ast.Datum[graph.ID] {
 	hasChild := make([]bool, len(tasks))
 	for _, task := range tasks {
 		for _, parent := range task.Parents {
 			hasChild[parent] = true
 		}
 	}
-	var answers []ast.Datum[ast.ID]
+	var answers []ast.Datum[graph.ID]
 	for i, r := range d.results {
 		if !hasChild[i] {
 			answers = append(answers, ast.Scalar(r.node))
@@ -230,7 +232,7 @@ func (d *decompiler) answer(tasks []compose.Task) ast.Datum[ast.ID] {
 	if len(answers) == 1 {
 		return answers[0]
 	}
-	return ast.Datum[ast.ID]{Kind: ast.KindList, Items: answers}
+	return ast.Datum[graph.ID]{Kind: ast.KindList, Items: answers}
 }
 
 // unreferenced returns the parents that a task only waits for.

@@ -1,10 +1,14 @@
 package emit_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,7 +16,6 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -44,7 +47,7 @@ func replan(t *testing.T, text string) string {
 	t.Helper()
 	program, agentID, err := emit.Decompile([]byte(text), emit.DecompileOptions{})
 	require.NoError(t, err)
-	plan, err := planner.Compile(program, planner.Options{})
+	plan, err := planner.Arrange(context.Background(), program, planner.Options{})
 	require.NoError(t, err)
 	return string(must(emit.AppendCompose(nil, plan, agentID, compose.Compact)))
 }
@@ -82,7 +85,7 @@ func TestDecompileAnswersWithEachChildlessTask(t *testing.T) {
 		task(calculatorID, "subtract", `"a":5,"b":2`),
 	)), emit.DecompileOptions{})
 	require.NoError(t, err)
-	assert.Equal(t, "[-0.3, 9007199254740995]", ast.FormatData(must(eval.Answer(t.Context(), program))))
+	assert.Equal(t, "[-0.3, 9007199254740995]", ast.FormatData(must(evaluator.Answer(t.Context(), program))))
 }
 
 func TestDecompiledProgramGrowsAsTheBodyDoes(t *testing.T) {
@@ -92,7 +95,7 @@ func TestDecompiledProgramGrowsAsTheBodyDoes(t *testing.T) {
 	}
 	program, _, err := emit.Decompile([]byte(body(tasks...)), emit.DecompileOptions{})
 	require.NoError(t, err)
-	assert.Less(t, len(ast.Format(program)), 25*len(tasks))
+	assert.Less(t, len(graph.Format(program)), 25*len(tasks))
 }
 
 func TestDecompileDoesNotGuessTheCalculator(t *testing.T) {
@@ -104,7 +107,7 @@ func TestDecompileDoesNotGuessTheCalculator(t *testing.T) {
 		program, agentID, err := emit.Decompile(text, opts)
 		require.NoError(t, err)
 		assert.Equal(t, calculatorID, agentID)
-		assert.Equal(t, "agent1.add(a=1, b=2) + 2", ast.Format(program))
+		assert.Equal(t, "agent1.add(a=1, b=2) + 2", graph.Format(program))
 	}
 }
 
@@ -112,7 +115,7 @@ func TestAFaultOfADecompiledProgramPointsAtItsTask(t *testing.T) {
 	faulty := task(calculatorID, "divide", `"a":`+ref(0, "0")+`,"b":0`, 0)
 	program, _, err := emit.Decompile([]byte("[\n"+task(calculatorID, "add", `"a":1,"b":2`)+",\n  "+faulty+"]"), emit.DecompileOptions{})
 	require.NoError(t, err)
-	_, err = planner.Compile(program, planner.Options{})
+	_, err = planner.Arrange(context.Background(), program, planner.Options{})
 	var refusal *ast.Error
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, faulty, refusal.Source[refusal.Span.Start:refusal.Span.End])
@@ -126,8 +129,8 @@ func FuzzDecompile(f *testing.F) {
 		if err != nil {
 			return
 		}
-		assert.NotEmpty(t, ast.Format(program))
-		if plan, err := planner.Compile(program, planner.Options{}); err == nil {
+		assert.NotEmpty(t, graph.Format(program))
+		if plan, err := planner.Arrange(context.Background(), program, planner.Options{}); err == nil {
 			out := must(emit.AppendCompose(nil, plan, calculatorID, compose.Compact))
 			require.True(t, json.Valid(out))
 			assert.NoError(t, compose.Validate(must(compose.Decode(out))))

@@ -1,6 +1,7 @@
 package emit_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
@@ -26,7 +28,7 @@ func must[T any](value T, err error) T {
 }
 
 func mustPlan(source string, opts planner.Options) *planner.Plan {
-	return must(planner.Compile(must(grammar.Parse(source, grammar.Options{})), opts))
+	return must(planner.Arrange(context.Background(), must(eval.Load(context.Background(), source, grammar.Options{})), opts))
 }
 
 func builtin(name string) *target.Target {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
@@ -22,9 +24,9 @@ const shownReply = 200
 
 // Step is one task as the agent runs it.
 type Step struct {
-	Task  int           // its position in the plan or body
-	Tool  *target.Tool  // nil for a Call
-	Call  *ast.ToolCall // of another agent's tool
+	Task  int             // its position in the plan or body
+	Tool  *target.Tool    // nil for a Call
+	Call  *graph.ToolCall // of another agent's tool
 	Args  []planner.Operand
 	Value float64 // NaN if it is not known yet
 

@@ -1,6 +1,7 @@
 package emit_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -71,14 +73,14 @@ func TestEmittedBodiesGiveTheTrueValue(t *testing.T) {
 
 // checkBody reports whether the source had a plan.
 func checkBody(t *testing.T, source string, opts planner.Options) bool {
-	program, err := grammar.Parse(source, grammar.Options{})
+	program, err := eval.Load(context.Background(), source, grammar.Options{})
 	require.NoError(t, err, source)
-	plan, err := planner.Compile(program, opts)
+	plan, err := planner.Arrange(context.Background(), program, opts)
 	if err != nil {
 		require.ErrorAs(t, err, new(*ast.Error), source)
 		return false
 	}
-	truth, err := eval.Value(program)
+	truth, err := evaluator.Value(t.Context(), program, program.Root())
 	require.NoError(t, err, "%s has a plan but no value", source)
 
 	tasks, err := compose.Decode(must(emit.AppendCompose(nil, plan, compose.DefaultAgentID, compose.Compact)))

@@ -9,15 +9,36 @@ package eval
 
 import (
 	"context"
-	"slices"
+
+	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/eval/lower"
+	"github.com/calcc-dev/calcc/grammar"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
+// Expand works through a program's lists, functions and conditions, and returns the calls and arithmetic that are left.
+func Expand(ctx context.Context, program *ast.Program) (*graph.Graph, error) {
+	return lower.Program(ctx, program, &program.Env)
+}
+
+// Load parses a source and expands it.
+func Load(ctx context.Context, source string, opts grammar.Options) (*graph.Graph, error) {
+	program, err := grammar.ParseContext(ctx, source, opts)
+	if err != nil {
+		return nil, err
+	}
+	return Expand(ctx, program)
+}
+
 // Value returns the true value of a program whose answer is one number.
-func Value(p *ast.Program) (number.Value, error) {
+func Value(program *ast.Program) (number.Value, error) {
+	p, err := Expand(context.Background(), program)
+	if err != nil {
+		return number.Value{}, err
+	}
 	answer := p.Answer()
 	if answer.Kind != ast.KindNumber {
 		return number.Value{}, notOneNumber(p)
@@ -25,29 +46,16 @@ func Value(p *ast.Program) (number.Value, error) {
 	return evaluator.Value(context.Background(), p, answer.Number)
 }
 
-func notOneNumber(p *ast.Program) error {
+func notOneNumber(p *graph.Graph) error {
 	return &ast.Error{Code: ast.CodeDomain, Source: p.Source, Span: ast.Span{End: int32(len(p.Source))}, Message: "the answer is not one number"}
 }
 
 // Answer returns the true value of each of the program's answers, in their
 // shape. It gives up with the error of ctx once that has ended.
-func Answer(ctx context.Context, p *ast.Program) (ast.Data, error) {
-	if err := ctx.Err(); err != nil {
-		return ast.Data{}, err
-	}
-	answer := p.Answer()
-	if answer.Kind == ast.KindNumber {
-		v, err := evaluator.Value(ctx, p, answer.Number)
-		return ast.Data{Number: v, Name: answer.Name, Angle: answer.Angle}, err
-	}
-	values, err := evaluator.Values(ctx, p, slices.Collect(answer.Numbers()), nil)
+func Answer(ctx context.Context, program *ast.Program) (ast.Data, error) {
+	p, err := Expand(ctx, program)
 	if err != nil {
 		return ast.Data{}, err
 	}
-	return evaluator.InShape(answer, values), nil
-}
-
-// Values returns the true values of some of the program's nodes.
-func Values(p *ast.Program, ids []ast.ID) ([]number.Value, error) {
-	return evaluator.Values(context.Background(), p, ids, nil)
+	return evaluator.Answer(ctx, p)
 }

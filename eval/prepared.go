@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
@@ -27,8 +29,8 @@ type Prepared struct {
 func Prepare(ctx context.Context, source string, opts grammar.Options) (*Prepared, error) {
 	opts.Inputs, opts.Caller, opts.Agents = slices.Clone(opts.Inputs), nil, nil
 	opts.Vars, opts.Data, opts.Functions = maps.Clone(opts.Vars), maps.Clone(opts.Data), maps.Clone(opts.Functions)
-	shapes, err := evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context) (*ast.Program, error) {
-		return grammar.ParseContext(ctx, source, opts)
+	shapes, err := evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context) (*graph.Graph, error) {
+		return Load(ctx, source, opts)
 	})
 	if err != nil {
 		return nil, err
@@ -92,7 +94,7 @@ func (p *Prepared) readWith(ctx context.Context, inputs []number.Value) (*evalua
 		opts.Data[name] = ast.Scalar(inputs[i])
 	}
 	maps.Copy(opts.Data, p.opts.Data)
-	program, err := grammar.ParseContext(ctx, p.source, opts)
+	program, err := Load(ctx, p.source, opts)
 	if err != nil {
 		return nil, err
 	}

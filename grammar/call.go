@@ -7,6 +7,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
 )
 
 func (c call) build(p *parser, at place) syntax.Operand {
@@ -15,10 +16,10 @@ func (c call) build(p *parser, at place) syntax.Operand {
 		member := p.word(*c.Member)
 		whole := name.Span.Join(member.Span)
 		switch library, dotted := p.library(name.Text), name.Text+"."+member.Text; {
-		case library != syntax.NoLibrary:
-			name = syntax.Word{Text: member.Text, Span: whole, Library: library}
+		case library != ast.NoLibrary:
+			name = ast.Word{Text: member.Text, Span: whole, Library: library}
 		case p.IsFunction(dotted) && !p.HasAgent(name.Text): // STDEV.S
-			name = syntax.Word{Text: dotted, Span: whole}
+			name = ast.Word{Text: dotted, Span: whole}
 		default:
 			return p.toolCall(name, member, &c.Arguments, at.span)
 		}
@@ -26,23 +27,23 @@ func (c call) build(p *parser, at place) syntax.Operand {
 	return p.called(name, c.Arguments.build(p, name.Text), at.span)
 }
 
-func (p *parser) toolCall(agent, tool syntax.Word, args *arguments, span ast.Span) syntax.Operand {
+func (p *parser) toolCall(agent, tool ast.Word, args *arguments, span ast.Span) syntax.Operand {
 	p.maybeLists++
-	children := []syntax.ID{p.Use(agent.Text, agent.Span).ID, p.AddWord(syntax.Text, tool, tool.Span)}
-	return p.node(syntax.ToolCall, span, append(children, args.build(p, "")...)...)
+	children := []ast.ID{p.Use(agent.Text, agent.Span).ID, p.AddWord(ast.TextLit, tool, tool.Span)}
+	return p.node(ast.ToolCallExpr, span, append(children, args.build(p, "")...)...)
 }
 
 // called adds a call of the function that has the given name, if any has.
-func (p *parser) called(name syntax.Word, args []syntax.ID, span ast.Span) syntax.Operand {
+func (p *parser) called(name ast.Word, args []ast.ID, span ast.Span) syntax.Operand {
 	if _, isOperation := ast.Lookup(name.Text); !isOperation {
 		if base, ok := logarithmBase(name.Text); ok && len(args) == 1 && !p.IsFunction(name.Text) {
 			return p.logarithm(args[0], p.Literal(p.ParseNumber(base, name.Span), name.Span), span)
 		}
 		p.maybeLists++
-		isKnown := name.Library != syntax.NoLibrary || p.IsFunction(name.Text) || syntax.IsConstant(name.Text) || scan.IsLogical(name.Text)
+		isKnown := name.Library != ast.NoLibrary || p.IsFunction(name.Text) || prelude.IsConstant(name.Text) || scan.IsLogical(name.Text)
 		p.sawUnknown = p.sawUnknown || !isKnown
 	}
-	return syntax.Operand{ID: p.AddWord(syntax.Call, name, span, args...), Span: span}
+	return syntax.Operand{ID: p.AddWord(ast.CallExpr, name, span, args...), Span: span}
 }
 
 // logarithmBase returns the digits in a name such as log5. In Python log1p is another function.
@@ -51,13 +52,13 @@ func logarithmBase(name string) (digits string, ok bool) {
 	return digits, len(digits) < len(name) && digits != "" && syntax.FormOf(digits) != 0
 }
 
-func (p *parser) logarithm(x syntax.ID, base syntax.Operand, span ast.Span) syntax.Operand {
+func (p *parser) logarithm(x ast.ID, base syntax.Operand, span ast.Span) syntax.Operand {
 	return syntax.Operand{ID: p.AddOperation(ast.Log, span, x, base.ID), Span: span}
 }
 
 // build adds the arguments of a function to the tree. One that is left out between commas is None.
-func (a *arguments) build(p *parser, function string) []syntax.ID {
-	var ids []syntax.ID
+func (a *arguments) build(p *parser, function string) []ast.ID {
+	var ids []ast.ID
 	var values []syntax.Operand
 	for i, r := range a.Runs {
 		switch {
@@ -68,14 +69,14 @@ func (a *arguments) build(p *parser, function string) []syntax.ID {
 			label := p.word(*r.Label).Span
 			p.Fail(ast.CodeSyntax, label, p.Quote(label)+" has no value after it", "write "+p.Quote(label)+"=1, or leave it out")
 		case i < len(a.Runs)-1: // and not f(), or a comma at the end
-			ids = append(ids, syntax.None)
+			ids = append(ids, ast.NoID)
 		}
 	}
 	if len(a.Loops) > 0 {
 		if a.Runs[0].Label != nil || len(a.Runs) > 1 {
 			values = nil
 		}
-		return []syntax.ID{p.comprehension(values, a.Loops).ID}
+		return []ast.ID{p.comprehension(values, a.Loops).ID}
 	}
 	p.checkArgumentCommas(values, function)
 	return ids
@@ -87,26 +88,26 @@ func (r run) build(p *parser) []syntax.Operand {
 	if r.Label != nil {
 		label := p.word(*r.Label)
 		span := label.Span.Join(values[0].Span)
-		values[0] = syntax.Operand{ID: p.AddWord(syntax.Named, label, span, values[0].ID), Span: span}
+		values[0] = syntax.Operand{ID: p.AddWord(ast.NamedArg, label, span, values[0].ID), Span: span}
 	}
 	return values
 }
 
 func (a application) build(p *parser, at place) syntax.Operand {
 	name := p.word(a.Name)
-	var args []syntax.ID
+	var args []ast.ID
 	var form syntax.Form
 	if a.Arguments != nil {
 		args = a.Arguments.build(p, name.Text)
 	} else {
-		args, form = []syntax.ID{a.Argument.ID}, syntax.FormArgument
+		args, form = []ast.ID{a.Argument.ID}, syntax.FormArgument
 	}
 
 	var x syntax.Operand
 	switch {
 	case a.Base == nil:
 		x = p.called(name, args, at.span)
-	case len(args) == 1 && args[0] != syntax.None && p.Nodes[args[0]].Kind != syntax.Named:
+	case len(args) == 1 && args[0] != ast.NoID && p.Nodes[args[0]].Kind != ast.NamedArg:
 		x = p.logarithm(args[0], a.Base.Operand, at.span)
 	default:
 		p.Fail(ast.CodeSyntax, at.span, "a logarithm with a base takes one argument", "write log(x, base)")
@@ -159,7 +160,7 @@ func (p *parser) script() syntax.Operand {
 	case scan.Minus:
 		return p.Negate(p.take(), p.script())
 	case scan.Name:
-		return p.variable(syntax.Word{Text: p.nameAt(p.pos), Span: p.take()})
+		return p.variable(ast.Word{Text: p.nameAt(p.pos), Span: p.take()})
 	case scan.Number:
 		return p.digits()
 	}

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 )
@@ -77,7 +78,7 @@ func caseInput(line string) (source string, ok bool) {
 func outcome(t *testing.T, source string, opts grammar.Options) string {
 	program, refusal := parseAndCheck(t, source, opts)
 	if refusal == nil {
-		return "\t" + ast.Format(program) + "\n"
+		return "\t" + graph.Format(program) + "\n"
 	}
 	text := fmt.Sprintf("\t%s at «%s»: %s\n", refusal.Code,
 		strings.ReplaceAll(source[refusal.Span.Start:refusal.Span.End], "\n", "⏎"), refusal.Message)

@@ -55,7 +55,7 @@ func (p *parser) survey(items []syntax.Operand) commas {
 			}
 		}
 		isPriced := p.Currency() != "" && strings.HasSuffix(strings.TrimRight(p.Source[:number.Start], " "), p.Currency())
-		if !c.isAmount && (fraction[0] == '0' || isPriced || p.Nodes[items[i-1].ID].Kind == syntax.Range) {
+		if !c.isAmount && (fraction[0] == '0' || isPriced || p.Nodes[items[i-1].ID].Kind == ast.RangeExpr) {
 			c.isAmount, c.group = true, number
 		}
 	}
@@ -69,7 +69,7 @@ func leadingDigits(text string) string {
 
 // trailingDigits returns the digits that x ends in, with any point among them, unless x is a name.
 func (p *parser) trailingDigits(x syntax.Operand) string {
-	if p.Nodes[x.ID].Kind == syntax.Name {
+	if p.Nodes[x.ID].Kind == ast.NameExpr {
 		return ""
 	}
 	text := p.Typed(x.Span)
@@ -154,7 +154,7 @@ func (p *parser) checkNoCommas(tokens []token) {
 func (p *parser) hasSpace(x syntax.Operand) bool {
 	const few = 32 // bytes, or nested lists would take quadratic time
 	text := p.Typed(x.Span)
-	return p.Nodes[x.ID].Kind == syntax.Operation && strings.Contains(text[:min(len(text), few)], " ")
+	return p.Nodes[x.ID].Kind == ast.OperationExpr && strings.Contains(text[:min(len(text), few)], " ")
 }
 
 // checkTupleCommas checks items that have round brackets about them, or none.

@@ -7,6 +7,7 @@ import (
 	"github.com/calcc-dev/calcc/grammar/internal/english"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
 )
 
 // maxEnglishSource is the size of the largest program that is tried as English.
@@ -44,7 +45,7 @@ func (p *parser) reconsider(r reading, refusal *ast.Error, start int32, terminat
 
 // joinsNumbers reports whether a statement is like "2 hundred and 5", whose "and" is not logic.
 func (p *parser) joinsNumbers(r reading) bool {
-	return r.value.ID != syntax.None && p.Nodes[r.value.ID].Kind == syntax.And
+	return r.value.ID != ast.NoID && p.Nodes[r.value.ID].Kind == ast.AndExpr
 }
 
 // isCode reports whether a statement has syntax that no sentence would: a
@@ -60,7 +61,7 @@ func (p *parser) isCode() bool {
 		case k == scan.Relation, k == scan.Update, k == scan.Series, depth > 0 && p.keywordAt(i) == "for",
 			k == scan.DotDot && p.kindAt(i+1) != scan.EOF && p.tokens[i].span.End == p.tokens[i+1].span.Start,
 			k == scan.Dot && p.kindAt(i+2) == scan.OpenParen && p.isTight(i-p.pos) && p.kindAt(i-1) == scan.Name &&
-				p.library(p.nameAt(i-1)) == syntax.NoLibrary:
+				p.library(p.nameAt(i-1)) == ast.NoLibrary:
 			return true
 		}
 	}
@@ -72,7 +73,7 @@ func (p *parser) hasUnknownWord() bool {
 	for i, t := range p.tokens {
 		if t.kind() == scan.Name && !t.isLocal {
 			name := p.nameAt(i)
-			if !scan.IsOperatorWord(name) && !p.IsBound(name) && !p.IsFunction(name) && !syntax.IsConstant(name) {
+			if !scan.IsOperatorWord(name) && !p.IsBound(name) && !p.IsFunction(name) && !prelude.IsConstant(name) {
 				return true
 			}
 		}

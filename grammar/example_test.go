@@ -1,8 +1,12 @@
 package grammar_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
@@ -15,11 +19,11 @@ func ExampleParse() {
 		`\frac{3}{4} \cdot \sqrt{16}`,
 		"Take 10, add 5, then divide by three",
 	} {
-		program, err := grammar.Parse(source, grammar.Options{})
+		program, err := eval.Load(context.Background(), source, grammar.Options{})
 		if err != nil {
 			panic(err)
 		}
-		fmt.Println(ast.Format(program))
+		fmt.Println(graph.Format(program))
 	}
 	// Output:
 	// 1200 * 0.15
@@ -28,7 +32,7 @@ func ExampleParse() {
 }
 
 func ExampleParse_ambiguous() {
-	_, err := grammar.Parse("12/3(1+1)", grammar.Options{})
+	_, err := eval.Load(context.Background(), "12/3(1+1)", grammar.Options{})
 	if refusal, ok := errors.AsType[*ast.Error](err); ok {
 		fmt.Println(refusal.Message)
 		fmt.Println(refusal.Hint)
@@ -39,13 +43,13 @@ func ExampleParse_ambiguous() {
 }
 
 func ExampleOptions_followUp() {
-	program, err := grammar.Parse("now double it", grammar.Options{
+	program, err := eval.Load(context.Background(), "now double it", grammar.Options{
 		Vars:     map[string]number.Value{"ans": number.Int(21)},
 		Previous: "ans",
 	})
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(ast.Format(program))
+	fmt.Println(graph.Format(program))
 	// Output: ans = 21; ans * 2
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 )
 
@@ -62,5 +63,5 @@ func optionsFor(followUp bool) grammar.Options {
 	if followUp {
 		return conversation
 	}
-	return grammar.Options{Agents: map[string]grammar.Agent{"market": {}}}
+	return grammar.Options{Agents: map[string]ast.Agent{"market": {}}}
 }

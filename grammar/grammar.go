@@ -4,16 +4,13 @@
 //
 // Parse consumes all of its input and guesses nothing. Where ordinary readers
 // would disagree, as over 12/3(1+1) or 250+12%, it refuses and shows how to
-// spell each reading. A program that it returns has every name bound and every
-// call at its function's arity, and each node's span is in the text as typed.
-// It computes only what decides the program's shape, such as a condition or an
-// index, so 1/0 is for a later stage to refuse.
+// spell each reading. It expands nothing and calls nobody: an unbound name or 1/0
+// is for package eval to refuse.
 //
-// Text becomes a program in three steps:
+// Text becomes a tree in two steps:
 //
-//	scan   text into tokens                    internal/scan
-//	parse  tokens into a syntax tree           productions.go and operators.go, or internal/english
-//	lower  the tree into an ast.Program        internal/lower
+//	scan   text into tokens      internal/scan
+//	parse  tokens into a tree    productions.go and operators.go, or internal/english
 //
 // What the parser refuses as ambiguous is in shorthand.go, lookalike.go, commas.go and percent.go.
 package grammar
@@ -23,52 +20,18 @@ import (
 	"fmt"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/grammar/internal/lower"
-	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
 )
 
 const (
 	// MaxSource is the size of the largest program, in bytes.
 	MaxSource = 4 << 20
 	// MaxDepth is how deeply brackets, signs and powers may nest.
-	MaxDepth = syntax.MaxDepth
+	MaxDepth = ast.MaxDepth
 )
 
-// Options gives a program its surroundings. The zero value is a program that
-// stands alone.
-type Options struct {
-	// Vars gives values to names. The program's own bindings shadow them.
-	Vars map[string]number.Value
-
-	// Data gives names lists, text or numbers, and is read after Vars.
-	Data map[string]ast.Data
-
-	// Functions holds, by name, definitions such as "f(x) = x^2", as an earlier
-	// program's Bindings gave them.
-	Functions map[string]string
-
-	// KeepBindings says that the bindings are wanted as well as the answer, as at
-	// a prompt. Caller then makes their calls too, and the program may end by
-	// binding a function, text or a tool's whole answer.
-	KeepBindings bool
-
-	// Inputs names the values that will be supplied later. Each that the
-	// program uses becomes an ast.Input node.
-	Inputs []string
-
-	// Agents holds, by name, the agents whose tools the program may call.
-	Agents map[string]Agent
-
-	// Caller, if set, makes the program's calls while it is read, as many at once
-	// as their order allows. The program then holds their answers as numbers.
-	Caller Caller
-
-	// Previous names the entry of Vars or Data that holds the last answer in a
-	// conversation. If there is one, follow-ups such as "* 2", "add 5" and
-	// "now double it" apply to it.
-	Previous string
-}
+// Options gives a program its surroundings. The zero value is a program that stands alone.
+type Options = ast.Env
 
 // Parse reads a program. Any error is an *ast.Error. Parse is safe for
 // concurrent use.
@@ -90,43 +53,18 @@ func ParseContext(ctx context.Context, source string, opts Options) (*ast.Progra
 	}
 	p := newParser()
 	defer p.release()
-	p.options = lower.Options{
-		Vars: opts.Vars, Data: opts.Data, Functions: opts.Functions, KeepBindings: opts.KeepBindings,
-		Inputs: opts.Inputs, Agents: opts.Agents, Caller: opts.Caller, Parse: parseDefinition,
-	}
-	if opts.Previous != "" && p.options.HasValue(opts.Previous) {
+	if opts.Previous != "" && opts.HasValue(opts.Previous) {
 		p.lastAnswer = opts.Previous
 	}
-	if err := p.parse(ctx, source, &p.options); err != nil {
+	if err := p.parse(ctx, source, &opts); err != nil {
 		return nil, err
 	}
-	program, err := lower.Program(ctx, &p.Tree, &p.options)
-	if err == nil && opts.KeepBindings {
-		p.markPercentages(program.Bindings)
+	program := p.Program
+	if opts.KeepBindings {
+		program.Percentages = p.BoundPercentages()
 	}
-	return program, err
-}
-
-// markPercentages lets a later program that is given these values read them as this one would.
-func (p *parser) markPercentages(bindings []ast.Binding) {
-	for i := range bindings {
-		form, _ := p.FormOfName(bindings[i].Name)
-		bindings[i].Value.Percent = form&syntax.FormPercent != 0
-	}
-}
-
-// parseDefinition reads a function of the library, or of Options.Functions, into a tree of its own.
-func parseDefinition(source string, outer syntax.Surroundings) (*syntax.Tree, error) {
-	p := newParser()
-	defer p.release()
-	p.Tree = syntax.Tree{}
-	if err := p.parse(context.Background(), source, outer); err != nil {
-		return nil, err
-	}
-	tree := p.Tree
-	p.Tree = syntax.Tree{}
-	return &tree, nil
+	return &program, nil
 }
 
 // FunctionNames returns, in order, the names of the functions that every program can call.
-func FunctionNames() []string { return lower.FunctionNames() }
+func FunctionNames() []string { return prelude.Names() }

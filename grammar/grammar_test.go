@@ -1,11 +1,15 @@
 package grammar_test
 
 import (
+	"context"
 	"errors"
 	"runtime"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,7 +32,7 @@ func TestSpansAreInTheTextAsTyped(t *testing.T) {
 		`\frac{1}{2 - 2}`:         {"1", "2", "2", "2 - 2", `\frac{1}{2 - 2}`},
 		"what is ten over (zero)": {"ten", "zero", "ten over (zero)"},
 	} {
-		program, err := grammar.Parse(source, grammar.Options{})
+		program, err := eval.Load(context.Background(), source, grammar.Options{})
 		require.NoError(t, err)
 		var got []string
 		for _, node := range program.Nodes {
@@ -48,15 +52,15 @@ func TestVariablesAreBoundOnFirstUse(t *testing.T) {
 		"e + 3x":            "e = 5; x = 4; e + 3 * x",
 		"add a and twice x": "a = -2; x = 4; a + 2 * x",
 	} {
-		program, err := grammar.Parse(source, grammar.Options{Vars: vars})
+		program, err := eval.Load(context.Background(), source, grammar.Options{Vars: vars})
 		require.NoError(t, err)
-		assert.Equal(t, want, ast.Format(program))
+		assert.Equal(t, want, graph.Format(program))
 	}
 }
 
 func TestEndsInBinding(t *testing.T) {
 	for source, want := range map[string]bool{"x = 3*4": true, "x = 3*4;\n": true, "x = 3*4; x": false} {
-		program, err := grammar.Parse(source, conversation)
+		program, err := eval.Load(context.Background(), source, conversation)
 		require.NoError(t, err)
 		assert.Equal(t, want, program.EndsInBinding, source)
 	}
@@ -64,7 +68,7 @@ func TestEndsInBinding(t *testing.T) {
 
 func TestFollowUpsNeedAnAnswer(t *testing.T) {
 	for _, source := range []string{"* 2", "double it"} {
-		_, err := grammar.Parse(source, grammar.Options{Previous: "ans"})
+		_, err := eval.Load(context.Background(), source, grammar.Options{Previous: "ans"})
 		assert.Error(t, err, source)
 	}
 }
@@ -78,7 +82,7 @@ func TestTextAsItIsCopied(t *testing.T) {
 	} {
 		program, refusal := parseAndCheck(t, source, grammar.Options{})
 		require.Nil(t, refusal, source)
-		assert.Equal(t, want, ast.Format(program))
+		assert.Equal(t, want, graph.Format(program))
 	}
 	for _, source := range []string{"", " \n", "1 + \xff", "1\x00", "1\u200b2", "\u202e1 - 2"} {
 		_, refusal := parseAndCheck(t, source, grammar.Options{})
@@ -91,12 +95,12 @@ func TestNestingIsLimited(t *testing.T) {
 	for open, closing := range map[string]string{
 		"(": ")", "-": "", "$": "", "2^": "", "√": "", "abs(": ")", `\sin\,`: "", `\frac{1}{`: "}",
 	} {
-		_, err := grammar.Parse(strings.Repeat(open, 10*grammar.MaxDepth)+"1", grammar.Options{})
+		_, err := eval.Load(context.Background(), strings.Repeat(open, 10*grammar.MaxDepth)+"1", grammar.Options{})
 		var refusal *ast.Error
 		require.ErrorAs(t, err, &refusal, open)
 		assert.Equal(t, ast.CodeLimit, refusal.Code, open)
 
-		_, err = grammar.Parse(strings.Repeat(open, grammar.MaxDepth)+"1"+strings.Repeat(closing, grammar.MaxDepth), grammar.Options{})
+		_, err = eval.Load(context.Background(), strings.Repeat(open, grammar.MaxDepth)+"1"+strings.Repeat(closing, grammar.MaxDepth), grammar.Options{})
 		assert.NoError(t, err, open)
 	}
 }
@@ -113,7 +117,7 @@ func TestSizeIsLimited(t *testing.T) {
 		strings.Repeat("1 if 1 > 2 else ", deep) + "0",
 		"[1 for k in " + strings.Repeat("[1] for k in ", deep) + "[1]]",
 	} {
-		_, err := grammar.Parse(source, grammar.Options{})
+		_, err := eval.Load(context.Background(), source, grammar.Options{})
 		var refusal *ast.Error
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, ast.CodeLimit, refusal.Code)
@@ -128,16 +132,16 @@ func TestFlatProgramsHaveNoDepthLimit(t *testing.T) {
 		"sum(1" + strings.Repeat(", 1", 3*n) + ")",
 		strings.ReplaceAll(chainOfBindings(n), "\n", "; "),
 	} {
-		program, err := grammar.Parse(source, grammar.Options{})
+		program, err := eval.Load(context.Background(), source, grammar.Options{})
 		require.NoError(t, err)
-		assert.True(t, source == ast.Format(program), source[:20]) //nolint:testifylint // a diff would be megabytes
+		assert.True(t, source == graph.Format(program), source[:20]) //nolint:testifylint // a diff would be megabytes
 	}
 }
 
 func TestReadingStopsWhenItsCallerGoes(t *testing.T) {
 	gone := errors.New("the caller has gone")
 	ctx := work.WithPause(t.Context(), func(int64) error { return gone })
-	_, err := grammar.ParseContext(ctx, strings.Repeat("abs(1) + ", 1000)+"(", grammar.Options{})
+	_, err := eval.Load(ctx, strings.Repeat("abs(1) + ", 1000)+"(", grammar.Options{})
 	assert.ErrorIs(t, err, gone)
 }
 
@@ -151,7 +155,7 @@ func TestIndependentMistakesAreReportedTogether(t *testing.T) {
 // Each of these would outlast the test's deadline if a failed alternative were retried.
 func TestEnglishDoesNotBacktrack(t *testing.T) {
 	for _, phrase := range []string{"the sum of 1 and ", "( 1 plus ", "square root of ", "1 less than ", "half of ", "2 to the power of ", "add 1, "} {
-		_, err := grammar.Parse(strings.Repeat(phrase, 300)+"times times", grammar.Options{})
+		_, err := eval.Load(context.Background(), strings.Repeat(phrase, 300)+"times times", grammar.Options{})
 		assert.Error(t, err, phrase)
 	}
 }
@@ -164,9 +168,9 @@ func TestParseIsSafeForConcurrentUse(t *testing.T) {
 				if i%50 == 0 {
 					runtime.GC() // which drops idle parsers, so that new ones are made
 				}
-				program, err := grammar.Parse(source, grammar.Options{})
+				program, err := eval.Load(context.Background(), source, grammar.Options{})
 				if assert.NoError(t, err) {
-					assert.Equal(t, want, ast.Format(program))
+					assert.Equal(t, want, graph.Format(program))
 				}
 			}
 		})

@@ -55,7 +55,7 @@ func takeOver(tokens *lexer.PeekingLexer, read func(*parser) (found bool)) error
 func takeOperand(tokens *lexer.PeekingLexer, into *syntax.Operand, read func(*parser) syntax.Operand) error {
 	return takeOver(tokens, func(p *parser) bool {
 		*into = read(p)
-		return into.ID != syntax.None
+		return into.ID != ast.NoID
 	})
 }
 

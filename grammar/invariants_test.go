@@ -1,6 +1,7 @@
 package grammar_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -16,9 +20,9 @@ import (
 )
 
 // parseAndCheck parses source, and checks what Parse promises of any outcome.
-func parseAndCheck(t *testing.T, source string, opts grammar.Options) (*ast.Program, *ast.Error) {
+func parseAndCheck(t *testing.T, source string, opts grammar.Options) (*graph.Graph, *ast.Error) {
 	t.Helper()
-	program, err := grammar.Parse(source, opts)
+	program, err := eval.Load(context.Background(), source, opts)
 	if err == nil {
 		require.NoError(t, errors.Join(checkNodes(program), checkReading(program, opts)), "%q", source)
 		return program, nil
@@ -37,9 +41,9 @@ func isWithin(span ast.Span, source string) bool {
 }
 
 // checkNodes checks that each node has its operation's arity, earlier operands and a place in the source.
-func checkNodes(p *ast.Program) error {
+func checkNodes(p *graph.Graph) error {
 	for i, node := range p.Nodes {
-		args := p.Args(ast.ID(i))
+		args := p.Args(graph.ID(i))
 		switch arity := node.Op.Arity(); {
 		case !isWithin(node.Span, p.Source):
 			return fmt.Errorf("node %d has span %v", i, node.Span)
@@ -53,23 +57,23 @@ func checkNodes(p *ast.Program) error {
 }
 
 // checkReading checks that the formatted program parses back to the same operations.
-func checkReading(p *ast.Program, opts grammar.Options) error {
-	reading := ast.Format(p)
-	again, err := grammar.Parse(reading, grammar.Options{Agents: opts.Agents, KeepBindings: opts.KeepBindings})
+func checkReading(p *graph.Graph, opts grammar.Options) error {
+	reading := graph.Format(p)
+	again, err := eval.Load(context.Background(), reading, grammar.Options{Agents: opts.Agents, KeepBindings: opts.KeepBindings})
 	if err != nil {
 		return fmt.Errorf("reads as %q: %w", reading, err)
 	}
 	if shape(p) != shape(again) {
-		return fmt.Errorf("reads as %q, which is %q", reading, ast.Format(again))
+		return fmt.Errorf("reads as %q, which is %q", reading, graph.Format(again))
 	}
 	return nil
 }
 
 // shape hashes the operations that give a program's answer, whatever their order and names.
-func shape(p *ast.Program) string {
+func shape(p *graph.Graph) string {
 	hashes := make([]string, len(p.Nodes))
 	for i, node := range p.Nodes {
-		id := ast.ID(i)
+		id := graph.ID(i)
 		text := node.Op.String()
 		switch node.Op {
 		case ast.Name:
@@ -88,7 +92,7 @@ func shape(p *ast.Program) string {
 		}
 		hashes[i] = hash(text)
 	}
-	return string(p.Answer().Append(nil, func(out []byte, id ast.ID) []byte { return append(out, hashes[id]...) }))
+	return string(p.Answer().Append(nil, func(out []byte, id graph.ID) []byte { return append(out, hashes[id]...) }))
 }
 
 func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -59,17 +59,17 @@ func (p *parser) texArgument() syntax.Operand {
 	case p.at(scan.OpenBrace), p.at(scan.Pi), p.at(scan.OpenParen) && (command == scan.Sqrt || command == scan.CloseSquare):
 		return p.primary(reach{})
 	case p.at(scan.Name) && len(text) == 1:
-		return p.variable(syntax.Word{Text: text, Span: p.take()})
+		return p.variable(ast.Word{Text: text, Span: p.take()})
 	case p.at(scan.Number) && (len(text) == 1 ||
 		len(text) == 2 && syntax.FormOf(text) != 0 && (command == scan.Frac || command == scan.Binom) && p.peek(1) != scan.OpenBrace):
 		return p.digits()
 	case scan.IsNumber(p.kind):
 		name := p.tokens[p.production].span
 		p.Fail(ast.CodeAmbiguous, name.Join(p.span(0)),
-			fmt.Sprintf("without braces, %s takes only the first digit of %s", p.Quote(name), syntax.Clip(text)),
+			fmt.Sprintf("without braces, %s takes only the first digit of %s", p.Quote(name), ast.Clip(text)),
 			"put each argument in braces")
 	}
-	return syntax.Operand{ID: syntax.None}
+	return syntax.Operand{ID: ast.NoID}
 }
 
 func (p *parser) missingArgument(command int) {
@@ -101,13 +101,13 @@ func (p *parser) seriesTerm() syntax.Operand {
 
 func (s series) build(p *parser, at place) syntax.Operand {
 	name, from, to, term := p.word(s.Variable.Name), s.From.Operand, s.To.Operand, s.Term.Operand
-	limits := p.Add(syntax.Range, from.Span.Join(to.Span), from.ID, to.ID)
-	clause := p.Add(syntax.For, name.Span.Join(to.Span), p.Use(name.Text, name.Span).ID, limits)
+	limits := p.Add(ast.RangeExpr, from.Span.Join(to.Span), from.ID, to.ID)
+	clause := p.Add(ast.ForClause, name.Span.Join(to.Span), p.Use(name.Text, name.Span).ID, limits)
 	function := "sum"
 	if sign := p.Typed(p.tokens[at.first].span); sign == "∏" || strings.HasPrefix(sign, `\prod`) {
 		function = "product"
 	}
-	return p.CallOf(function, at.span, p.Add(syntax.Comprehension, at.span, term.ID, clause))
+	return p.CallOf(function, at.span, p.Add(ast.ListCompExpr, at.span, term.ID, clause))
 }
 
 func (d display) build(_ *parser, at place) syntax.Operand { return grouped(d.Value.Operand, at.span) }

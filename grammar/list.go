@@ -18,7 +18,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 	if len(values) > 1 || p.peek(-2) == scan.Comma {
 		return p.list(values, at.span)
 	}
-	x := p.node(syntax.Bracket, at.span, values[0].ID)
+	x := p.node(ast.BracketExpr, at.span, values[0].ID)
 	x.Form = values[0].Form & syntax.FormMeaning
 	return x
 }
@@ -34,8 +34,8 @@ func (t tuple) build(p *parser, at place) syntax.Operand {
 	return p.list(values, at.span)
 }
 
-func idsOf(operands []syntax.Operand) []syntax.ID {
-	ids := make([]syntax.ID, len(operands))
+func idsOf(operands []syntax.Operand) []ast.ID {
+	ids := make([]ast.ID, len(operands))
 	for i, x := range operands {
 		ids[i] = x.ID
 	}
@@ -50,7 +50,7 @@ func spanOf(operands []syntax.Operand) ast.Span {
 // list adds a list, which is a percentage if its items all are.
 func (p *parser) list(items []syntax.Operand, span ast.Span) syntax.Operand {
 	p.maybeLists++
-	x := p.node(syntax.List, span, idsOf(items)...)
+	x := p.node(ast.ListExpr, span, idsOf(items)...)
 	if len(items) > 0 {
 		x.Form = syntax.FormPercent | syntax.FormRate
 	}
@@ -62,7 +62,7 @@ func (p *parser) list(items []syntax.Operand, span ast.Span) syntax.Operand {
 
 // comprehension adds the list of what its one element is in each turn of the loops.
 func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.Operand {
-	children := []syntax.ID{syntax.None}
+	children := []ast.ID{ast.NoID}
 	var span ast.Span
 	for _, l := range loops {
 		if len(children) > MaxDepth {
@@ -70,10 +70,10 @@ func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.O
 		}
 		names, over := p.pattern(l.Patterns), l.Over.Operand
 		span = names.Span.Join(over.Span)
-		children = append(children, p.Add(syntax.For, span, names.ID, over.ID))
+		children = append(children, p.Add(ast.ForClause, span, names.ID, over.ID))
 		for _, filter := range l.Filters {
 			span = filter.Span
-			children = append(children, p.Add(syntax.Filter, span, filter.ID))
+			children = append(children, p.Add(ast.IfClause, span, filter.ID))
 		}
 	}
 	if len(elements) != 1 {
@@ -82,7 +82,7 @@ func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.O
 	}
 	children[0] = elements[0].ID
 	p.maybeLists++
-	return p.node(syntax.Comprehension, span.Join(elements[0].Span), children...)
+	return p.node(ast.ListCompExpr, span.Join(elements[0].Span), children...)
 }
 
 // pattern adds the names that a loop binds: one pattern, or a list of several.
@@ -128,21 +128,21 @@ func (s *suffix) build(p *parser, of syntax.Operand, at place) syntax.Operand {
 	var x syntax.Operand
 	switch {
 	case s.Member != nil:
-		return syntax.Operand{ID: p.AddWord(syntax.Member, p.word(*s.Member), span, of.ID), Span: span}
+		return syntax.Operand{ID: p.AddWord(ast.MemberExpr, p.word(*s.Member), span, of.ID), Span: span}
 	case s.IsSlice:
-		x = p.node(syntax.Slice, span, of.ID, optional(s.From), optional(s.To), optional(s.Step))
+		x = p.node(ast.SliceExpr, span, of.ID, optional(s.From), optional(s.To), optional(s.Step))
 	case s.From == nil:
 		p.Fail(ast.CodeSyntax, at.span, "these brackets hold no index", "write [0] for the first item, or [-1] for the last")
 	default:
-		x = p.node(syntax.Index, span, of.ID, s.From.ID)
+		x = p.node(ast.IndexExpr, span, of.ID, s.From.ID)
 	}
 	x.Form = of.Form & (syntax.FormPercent | syntax.FormRate)
 	return x
 }
 
-func optional(e *expression) syntax.ID {
+func optional(e *expression) ast.ID {
 	if e == nil {
-		return syntax.None
+		return ast.NoID
 	}
 	return e.ID
 }

@@ -125,7 +125,7 @@ func (p *parser) checkOneUnit(hasUnit bool) {
 
 // checkDegreesOfCall refuses the current degree sign in sin(30)°.
 func (p *parser) checkDegreesOfCall(x syntax.Operand) {
-	if node := p.Nodes[x.ID]; node.Kind == syntax.Call && node.Span == x.Span {
+	if node := p.Nodes[x.ID]; node.Kind == ast.CallExpr && node.Span == x.Span {
 		p.Fail(ast.CodeAmbiguous, x.Span.Join(p.span(0)), "these degrees could be those of the argument or of the result",
 			"put the sign inside the brackets, as in sin(30°), or convert the result, as in degrees(asin(0.5))")
 	}
@@ -137,7 +137,7 @@ func (p *parser) checkHexadecimal(zero ast.Span) {
 	if digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789abcdefABCDEF"))]; digits != "" {
 		span := ast.Span{Start: zero.Start, End: zero.End + 1 + int32(len(digits))}
 		p.Fail(ast.CodeAmbiguous, span, p.Quote(span)+" could be hexadecimal or a product",
-			"write the number in decimal, or 0 * "+syntax.Clip(digits))
+			"write the number in decimal, or 0 * "+ast.Clip(digits))
 	}
 }
 

@@ -10,36 +10,37 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
 )
 
 // word returns the name, or the text in quotation marks, that participle captured.
-func (p *parser) word(t lexer.Token) syntax.Word {
+func (p *parser) word(t lexer.Token) ast.Word {
 	i := t.Pos.Offset
 	if t.Type == scan.Text {
-		return syntax.Word{Text: p.unquote(p.tokens[i].span), Span: p.tokens[i].span}
+		return ast.Word{Text: p.unquote(p.tokens[i].span), Span: p.tokens[i].span}
 	}
-	return syntax.Word{Text: p.nameAt(i), Span: p.tokens[i].span}
+	return ast.Word{Text: p.nameAt(i), Span: p.tokens[i].span}
 }
 
 // name reads a name that stands for a value.
 func (p *parser) name() syntax.Operand {
-	w := syntax.Word{Text: p.nameAt(p.pos), Span: p.take()}
+	w := ast.Word{Text: p.nameAt(p.pos), Span: p.take()}
 	if w.Span.Start == w.Span.End {
 		p.maybeLists++
 		return p.Recall(w.Text, w.Span.Start)
 	}
 	if p.at(scan.Dot) && p.atSuffix() {
-		if library := p.library(w.Text); library != syntax.NoLibrary && p.peek(1) == scan.Name {
+		if library := p.library(w.Text); library != ast.NoLibrary && p.peek(1) == scan.Name {
 			p.take()
-			w = syntax.Word{Text: p.nameAt(p.pos), Span: w.Span.Join(p.take()), Library: library}
-			return syntax.Operand{ID: p.AddWord(syntax.Name, w, w.Span), Span: w.Span}
+			w = ast.Word{Text: p.nameAt(p.pos), Span: w.Span.Join(p.take()), Library: library}
+			return syntax.Operand{ID: p.AddWord(ast.NameExpr, w, w.Span), Span: w.Span}
 		}
 	}
 	return p.variable(w)
 }
 
 // variable adds the use of a name, and notes what that says of the statement.
-func (p *parser) variable(w syntax.Word) syntax.Operand {
+func (p *parser) variable(w ast.Word) syntax.Operand {
 	if p.IsBound(w.Text) {
 		x := p.Use(w.Text, w.Span)
 		if !p.isNumber(w.Text) {
@@ -49,10 +50,10 @@ func (p *parser) variable(w syntax.Word) syntax.Operand {
 	}
 	switch {
 	case strings.EqualFold(w.Text, "true"):
-		return p.node(syntax.True, w.Span)
+		return p.node(ast.TrueLit, w.Span)
 	case strings.EqualFold(w.Text, "false"):
-		return p.node(syntax.False, w.Span)
-	case !syntax.IsConstant(w.Text):
+		return p.node(ast.FalseLit, w.Span)
+	case !prelude.IsConstant(w.Text):
 		p.sawUnknown = true
 		p.maybeLists++
 		if p.IsFunction(w.Text) && p.startsOperand(0) {
@@ -68,33 +69,33 @@ func (p *parser) isNumber(name string) bool {
 	if form, ok := p.FormOfName(name); ok {
 		return form&syntax.FormNumber != 0
 	}
-	_, isVar := p.options.Vars[name]
-	data, isData := p.options.Data[name]
-	return isVar || isData && data.Kind == ast.KindNumber || !isData && p.options.HasValue(name)
+	_, isVar := p.Vars[name]
+	data, isData := p.Data[name]
+	return isVar || isData && data.Kind == ast.KindNumber || !isData && p.HasValue(name)
 }
 
 // library returns the library that a name before a dot stands for, unless it has another meaning.
-func (p *parser) library(name string) syntax.Library {
+func (p *parser) library(name string) ast.Library {
 	if p.HasAgent(name) || p.IsBound(name) {
-		return syntax.NoLibrary
+		return ast.NoLibrary
 	}
 	switch name {
 	case "math":
-		return syntax.PythonMath
+		return ast.PythonMath
 	case "np", "numpy":
-		return syntax.NumPy
+		return ast.NumPy
 	case "statistics":
-		return syntax.Statistics
+		return ast.Statistics
 	case "Math":
-		return syntax.JavaScript
+		return ast.JavaScript
 	}
-	return syntax.NoLibrary
+	return ast.NoLibrary
 }
 
 // quotedText reads text in quotation marks.
 func (p *parser) quotedText() syntax.Operand {
-	w := syntax.Word{Text: p.unquote(p.span(0)), Span: p.take()}
-	return syntax.Operand{ID: p.AddWord(syntax.Text, w, w.Span), Span: w.Span}
+	w := ast.Word{Text: p.unquote(p.span(0)), Span: p.take()}
+	return syntax.Operand{ID: p.AddWord(ast.TextLit, w, w.Span), Span: w.Span}
 }
 
 // unquote returns the text between the quotation marks at span, whose escapes are those of JSON.
@@ -130,7 +131,7 @@ func (p *parser) startsCall() bool {
 			(p.HasAgent(name) || !p.IsBound(name))
 	case p.IsBound(name):
 		return next == scan.OpenParen && p.callsDespiteBinding(name)
-	case syntax.IsConstant(name) && !p.IsDefined(name):
+	case prelude.IsConstant(name) && !p.IsDefined(name):
 		return next == scan.OpenParen && p.peek(2) == scan.CloseParen // PI(), as in a spreadsheet
 	case next == scan.OpenParen:
 		return p.touches(1) || p.IsFunction(name) || scan.IsLogical(name)
@@ -163,7 +164,7 @@ func (p *parser) startsFunction(n int) bool {
 		return false
 	}
 	name := p.nameAt(p.pos + n)
-	return !p.IsBound(name) && !syntax.IsConstant(name) && p.IsFunction(name)
+	return !p.IsBound(name) && !prelude.IsConstant(name) && p.IsFunction(name)
 }
 
 // startsRoot reports whether a root starts n tokens on.

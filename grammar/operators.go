@@ -59,7 +59,7 @@ func (p *parser) climb(lowest precedence) syntax.Operand {
 	if lowest <= negation && p.atKeyword("not") {
 		not := p.take()
 		x := p.nestedExpression(negation)
-		left = p.node(syntax.Not, not.Join(x.Span), x.ID)
+		left = p.node(ast.NotExpr, not.Join(x.Span), x.ID)
 	} else {
 		left = p.product(reach{})
 	}
@@ -115,7 +115,7 @@ func (p *parser) interval(from syntax.Operand) syntax.Operand {
 		p.Fail(ast.CodeSyntax, p.span(0), "a range has two ends", "write range(start, stop, step) for steps other than 1")
 	}
 	p.maybeLists++
-	return p.node(syntax.Range, from.Span.Join(to.Span), from.ID, to.ID)
+	return p.node(ast.RangeExpr, from.Span.Join(to.Span), from.ID, to.ID)
 }
 
 // conditional reads the rest of "a if c else b".
@@ -130,15 +130,15 @@ func (p *parser) conditional(then syntax.Operand) syntax.Operand {
 	}
 	p.take()
 	otherwise := p.nestedExpression(conditional)
-	x := p.node(syntax.If, then.Span.Join(otherwise.Span), condition.ID, then.ID, otherwise.ID)
+	x := p.node(ast.IfExpr, then.Span.Join(otherwise.Span), condition.ID, then.ID, otherwise.ID)
 	x.Form = (then.Form | otherwise.Form) & (syntax.FormPercent | syntax.FormRate)
 	return x
 }
 
 // condition reads the rest of a run of comparisons, of "and" or of "or".
 func (p *parser) condition(level precedence, first syntax.Operand) syntax.Operand {
-	operands, span := []syntax.ID{first.ID}, first.Span
-	var relations []syntax.Relation
+	operands, span := []ast.ID{first.ID}, first.Span
+	var relations []ast.Relation
 	for p.infix() == level {
 		relations = append(relations, relationOf(p.Typed(p.take())))
 		next := p.climb(level + 1)
@@ -146,9 +146,9 @@ func (p *parser) condition(level precedence, first syntax.Operand) syntax.Operan
 	}
 	switch level {
 	case conjunction:
-		return p.node(syntax.And, span, operands...)
+		return p.node(ast.AndExpr, span, operands...)
 	case alternatives:
-		return p.node(syntax.Or, span, operands...)
+		return p.node(ast.OrExpr, span, operands...)
 	}
 	if p.Spreadsheet && len(relations) > 1 {
 		p.Fail(ast.CodeAmbiguous, span, "a spreadsheet compares the truth of the first comparison with the next number",
@@ -157,20 +157,20 @@ func (p *parser) condition(level precedence, first syntax.Operand) syntax.Operan
 	return syntax.Operand{ID: p.AddCompare(relations, span, operands...), Span: span}
 }
 
-func relationOf(sign string) syntax.Relation {
+func relationOf(sign string) ast.Relation {
 	switch scan.Spelling(sign) {
 	case "<", "lt":
-		return syntax.Less
+		return ast.Less
 	case "<=", "≤", "⩽", "le", "leq":
-		return syntax.LessOrEqual
+		return ast.LessOrEqual
 	case ">", "gt":
-		return syntax.Greater
+		return ast.Greater
 	case ">=", "≥", "⩾", "ge", "geq":
-		return syntax.GreaterOrEqual
+		return ast.GreaterOrEqual
 	case "!=", "<>", "≠", "ne", "neq":
-		return syntax.NotEqual
+		return ast.NotEqual
 	}
-	return syntax.Equal
+	return ast.Equal
 }
 
 // product = signed {["*" | "x" | "/" | "//" | "%" | "mod"] signed}

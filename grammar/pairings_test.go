@@ -1,9 +1,13 @@
 package grammar_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/stretchr/testify/assert"
 
@@ -38,7 +42,7 @@ func TestPairings(t *testing.T) {
 		if !seen[source] {
 			seen[source] = true
 			if program, refusal := parseAndCheck(t, source, grammar.Options{}); program != nil {
-				fmt.Fprintf(&got, "%s\t%s\n", source, ast.Format(program))
+				fmt.Fprintf(&got, "%s\t%s\n", source, graph.Format(program))
 			} else if strings.HasSuffix(refusal.Message, "can be read in two ways") && int(refusal.Span.End-refusal.Span.Start) == len(source) {
 				checkHintCanBeTyped(t, refusal)
 			}
@@ -65,7 +69,7 @@ func TestPairings(t *testing.T) {
 func checkHintCanBeTyped(t *testing.T, refusal *ast.Error) {
 	t.Helper()
 	for reading := range strings.SplitSeq(strings.TrimPrefix(refusal.Hint, "write "), " or ") {
-		_, err := grammar.Parse(reading, grammar.Options{})
+		_, err := eval.Load(context.Background(), reading, grammar.Options{})
 		assert.NoError(t, err, "%s: %s", refusal.Source, refusal.Hint)
 	}
 }

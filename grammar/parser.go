@@ -9,7 +9,6 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/grammar/internal/lower"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 	"github.com/calcc-dev/calcc/internal/library/work"
@@ -19,8 +18,7 @@ import (
 // refuse by panicking with an *ast.Error, which syntax.Attempt recovers.
 type parser struct {
 	syntax.Builder
-	id         int // its key in parsers
-	options    lower.Options
+	id         int    // its key in parsers
 	lastAnswer string // the name of the answer that the program may follow up, if any
 	meter      work.Meter
 
@@ -72,9 +70,8 @@ func (p *parser) release() {
 	if len(p.Source) > largeSource {
 		p.Builder = syntax.Builder{}
 	}
-	p.Reset("", nil)
+	p.Reset("", &ast.Env{})
 	p.scanner.Reset("", 0)
-	p.options = lower.Options{}
 	p.meter = work.Meter{}
 	p.progress = progress{}
 	p.lastAnswer = ""
@@ -82,7 +79,7 @@ func (p *parser) release() {
 }
 
 // parse reads source into p.Tree.
-func (p *parser) parse(ctx context.Context, source string, outer syntax.Surroundings) error {
+func (p *parser) parse(ctx context.Context, source string, outer *ast.Env) error {
 	p.Reset(source, outer)
 	p.meter.Reset(ctx)
 	p.scanner.Latex = strings.Contains(source, `\`)
@@ -176,6 +173,6 @@ func (p *parser) tooDeep(span ast.Span) {
 }
 
 // node adds a node of a kind that has nothing but children.
-func (p *parser) node(kind syntax.Kind, span ast.Span, children ...syntax.ID) syntax.Operand {
+func (p *parser) node(kind ast.NodeKind, span ast.Span, children ...ast.ID) syntax.Operand {
 	return syntax.Operand{ID: p.Add(kind, span, children...), Span: span}
 }

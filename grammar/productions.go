@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 )
 
@@ -24,7 +25,7 @@ type statement interface {
 	// value builds what the statement computes.
 	value(p *parser) syntax.Operand
 	// declare binds its names to that value, and returns its node.
-	declare(p *parser, value syntax.Operand) syntax.ID
+	declare(p *parser, value syntax.Operand) ast.ID
 }
 
 var statements = []statement{binding{}, update{}, unpacking{}, definition{}, importing{}, expressions{}}

@@ -61,7 +61,7 @@ func (p *parser) statement(terminator ast.Span) int32 {
 	if r.end = terminator.End; refusal != nil || p.sawUnknown || p.joinsNumbers(r) {
 		r = p.reconsider(r, refusal, start, terminator)
 	}
-	if id := r.statement.declare(p, r.value); id != syntax.None {
+	if id := r.statement.declare(p, r.value); id != ast.NoID {
 		p.Statements = append(p.Statements, id)
 	}
 	return r.end

@@ -19,17 +19,17 @@ func (e expressions) value(p *parser) syntax.Operand {
 	return p.list(values, spanOf(values))
 }
 
-func (expressions) declare(_ *parser, value syntax.Operand) syntax.ID { return value.ID }
+func (expressions) declare(_ *parser, value syntax.Operand) ast.ID { return value.ID }
 
 func (b binding) value(p *parser) syntax.Operand { return b.Values.value(p) }
 
-func (b binding) declare(p *parser, value syntax.Operand) syntax.ID {
+func (b binding) declare(p *parser, value syntax.Operand) ast.ID {
 	name, form := p.word(b.Name), value.Form&^syntax.FormNumber
-	if p.maybeLists == 0 && p.Nodes[value.ID].Kind != syntax.Bracket {
+	if p.maybeLists == 0 && p.Nodes[value.ID].Kind != ast.BracketExpr {
 		form |= syntax.FormNumber
 	}
 	p.BindValue(name.Text, form)
-	return p.Add(syntax.Bind, name.Span.Join(value.Span), p.AddWord(syntax.Name, name, name.Span), value.ID)
+	return p.Add(ast.BindStmt, name.Span.Join(value.Span), p.AddWord(ast.NameExpr, name, name.Span), value.ID)
 }
 
 func (u update) value(p *parser) syntax.Operand {
@@ -45,7 +45,7 @@ func (u update) value(p *parser) syntax.Operand {
 	return p.MultiplyOrDivide(ast.Divide, old, by)
 }
 
-func (u update) declare(p *parser, value syntax.Operand) syntax.ID {
+func (u update) declare(p *parser, value syntax.Operand) ast.ID {
 	return binding{Name: u.Name}.declare(p, value)
 }
 
@@ -56,25 +56,25 @@ func (u unpacking) value(p *parser) syntax.Operand {
 	return u.Values.value(p)
 }
 
-func (u unpacking) declare(p *parser, value syntax.Operand) syntax.ID {
+func (u unpacking) declare(p *parser, value syntax.Operand) ast.ID {
 	names, values := p.variables(u.Names), u.Values.all
 	for i, name := range names {
 		p.BindValue(p.Text(name.ID), values[min(i, len(values)-1)].Form)
 	}
 	pattern := p.list(names, spanOf(names))
-	return p.Add(syntax.Bind, pattern.Span.Join(value.Span), pattern.ID, value.ID)
+	return p.Add(ast.BindStmt, pattern.Span.Join(value.Span), pattern.ID, value.ID)
 }
 
 func (d definition) value(p *parser) syntax.Operand { return d.Body.value(p) }
 
-func (d definition) declare(p *parser, body syntax.Operand) syntax.ID {
+func (d definition) declare(p *parser, body syntax.Operand) ast.ID {
 	name := p.word(d.Name)
-	return p.AddWord(syntax.Define, name, name.Span.Join(body.Span), idsOf(append(p.variables(d.Parameters), body))...)
+	return p.AddWord(ast.DefineStmt, name, name.Span.Join(body.Span), idsOf(append(p.variables(d.Parameters), body))...)
 }
 
-func (importing) value(*parser) syntax.Operand { return syntax.Operand{ID: syntax.None} }
+func (importing) value(*parser) syntax.Operand { return syntax.Operand{ID: ast.NoID} }
 
-func (importing) declare(*parser, syntax.Operand) syntax.ID { return syntax.None }
+func (importing) declare(*parser, syntax.Operand) ast.ID { return ast.NoID }
 
 func (p *parser) variables(variables []variable) []syntax.Operand {
 	names := make([]syntax.Operand, len(variables))

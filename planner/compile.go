@@ -14,6 +14,9 @@ import (
 	"context"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner/internal/check"
@@ -30,6 +33,15 @@ func Compile(program *ast.Program, opts Options) (*Plan, error) {
 
 // CompileContext is Compile, and gives up with the error of ctx once that has ended.
 func CompileContext(ctx context.Context, program *ast.Program, opts Options) (*Plan, error) {
+	g, err := eval.Expand(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	return Arrange(ctx, g, opts)
+}
+
+// Arrange is CompileContext for a program that has been expanded.
+func Arrange(ctx context.Context, program *graph.Graph, opts Options) (*Plan, error) {
 	c := compilations.Get().(*compilation)
 	defer c.release()
 	return c.outcome(opts.Mode, c.start(request{ctx, program, opts}))
@@ -41,9 +53,9 @@ type Outcome struct {
 	Err  error
 }
 
-// CompileModes plans program in every mode, by one search and within one budget.
+// ArrangeModes plans program in every mode, by one search and within one budget.
 // The outcomes are indexed by Mode, and opts.Mode is not read.
-func CompileModes(ctx context.Context, program *ast.Program, opts Options) []Outcome {
+func ArrangeModes(ctx context.Context, program *graph.Graph, opts Options) []Outcome {
 	c := compilations.Get().(*compilation)
 	defer c.release()
 	err := c.start(request{ctx, program, opts})
@@ -69,7 +81,7 @@ type compilation struct {
 	safe   check.Safe
 	repair repair
 
-	answers []ast.ID
+	answers []graph.ID
 	truths  []evaluator.Truth
 	// writtenErr is set if a known part of a program with unknowns fails the check as written.
 	writtenErr error
@@ -113,7 +125,7 @@ func (c *compilation) start(r request) (err error) {
 	}
 	c.opts.Tolerance = cmp.Or(c.opts.Tolerance, DefaultTolerance)
 	c.answers = c.answers[:0]
-	ast.Map(r.program.Answer(), func(id ast.ID) (_ struct{}) { // unlike Numbers, it allocates nothing for one answer
+	ast.Map(r.program.Answer(), func(id graph.ID) (_ struct{}) { // unlike Numbers, it allocates nothing for one answer
 		c.answers = append(c.answers, id)
 		return
 	})
@@ -200,7 +212,7 @@ func (c *compilation) plan() *Plan {
 	g, root := c.graph, c.walk.Root()
 	c.numberTasks()
 	answers := g.Args(root)
-	answer := ast.Map(c.program.Answer(), func(ast.ID) (position int) {
+	answer := ast.Map(c.program.Answer(), func(graph.ID) (position int) {
 		position, answers = c.taskOf(answers[0].Ref), answers[1:]
 		return position
 	})

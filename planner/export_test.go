@@ -3,7 +3,8 @@ package planner
 import (
 	"context"
 
-	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
@@ -17,7 +18,7 @@ type Hooks struct {
 }
 
 // Compile is the package's Compile, with the hooks in place.
-func (h Hooks) Compile(program *ast.Program, opts Options) (*Plan, error) {
+func (h Hooks) Compile(program *graph.Graph, opts Options) (*Plan, error) {
 	c := newCompilation()
 	if c.search.without = h.Without; h.Trace != nil {
 		c.search.trace = func(pass string, root ir.Ref) { h.Trace(pass, c.model, root) }

@@ -1,9 +1,13 @@
 package planner_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/stretchr/testify/require"
 
@@ -13,15 +17,15 @@ import (
 )
 
 // parse reads a program that may call the agent data, and use the inputs u, v and w.
-func parse(t require.TestingT, text string) *ast.Program {
-	program, err := grammar.Parse(text, grammar.Options{Agents: map[string]grammar.Agent{"data": {}}, Inputs: []string{"u", "v", "w"}})
+func parse(t require.TestingT, text string) *graph.Graph {
+	program, err := eval.Load(context.Background(), text, grammar.Options{Agents: map[string]ast.Agent{"data": {}}, Inputs: []string{"u", "v", "w"}})
 	require.NoError(t, err, text)
 	return program
 }
 
 func compile(t *testing.T, text string, opts planner.Options) (*planner.Plan, error) {
 	t.Helper()
-	return planner.Compile(parse(t, text), opts)
+	return planner.Arrange(context.Background(), parse(t, text), opts)
 }
 
 // formula writes a plan on one line. A task with several users is written out for each.
@@ -60,12 +64,12 @@ const longFormula = 200
 
 // withUnknowns returns the program with the numbers that pick names turned into calls.
 // Equal numbers become one call, and exponents stay.
-func withUnknowns(p *ast.Program, pick func(nth int) bool) *ast.Program {
-	q, ids := ast.NewProgram(p.Source, len(p.Nodes)), make([]ast.ID, len(p.Nodes))
-	numbers := map[string]ast.ID{}
+func withUnknowns(p *graph.Graph, pick func(nth int) bool) *graph.Graph {
+	q, ids := graph.New(p.Source, len(p.Nodes)), make([]graph.ID, len(p.Nodes))
+	numbers := map[string]graph.ID{}
 	for id, node := range p.Nodes {
-		var args []ast.ID
-		for i, arg := range p.Args(ast.ID(id)) {
+		var args []graph.ID
+		for i, arg := range p.Args(graph.ID(id)) {
 			if args = append(args, ids[arg]); node.Op == ast.Pow && i == 1 && p.Nodes[arg].Op == ast.Number {
 				args[1] = q.AddNumber(p.Number(arg), node.Span)
 			}
@@ -74,15 +78,15 @@ func withUnknowns(p *ast.Program, pick func(nth int) bool) *ast.Program {
 			ids[id] = q.Add(node.Op, node.Span, args...)
 			continue
 		}
-		value := p.Number(ast.ID(id))
+		value := p.Number(graph.ID(id))
 		if _, seen := numbers[value.String()]; !seen && pick(len(numbers)) {
-			numbers[value.String()] = q.AddCall(ast.ToolCall{Agent: "data", Tool: value.String()}, node.Span)
+			numbers[value.String()] = q.AddCall(graph.ToolCall{Agent: "data", Tool: value.String()}, node.Span)
 		} else if !seen {
 			numbers[value.String()] = q.AddNumber(value, node.Span)
 		}
 		ids[id] = numbers[value.String()]
 	}
-	q.SetAnswer(ast.Map(p.Answer(), func(id ast.ID) ast.ID { return ids[id] }))
+	q.SetAnswer(ast.Map(p.Answer(), func(id graph.ID) graph.ID { return ids[id] }))
 	return q
 }
 

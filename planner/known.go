@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -14,16 +16,16 @@ import (
 
 // knownParts lists the known nodes that feed an unknown one in the plan as written,
 // which c.walk has visited. Unless an absolute error is given, known answers are parts too.
-func (c *compilation) knownParts() (parts []ast.ID) {
+func (c *compilation) knownParts() (parts []graph.ID) {
 	refs, listed := c.writer.refs, make([]bool, len(c.program.Nodes))
-	add := func(id ast.ID) {
+	add := func(id graph.ID) {
 		if r := refs[id]; !listed[id] && !c.graph.At(r).Unknown && c.walk.Uses(r) > 0 {
 			parts, listed[id] = append(parts, id), true
 		}
 	}
 	for id, r := range refs {
 		if c.graph.At(r).Unknown && c.walk.Uses(r) > 0 {
-			for _, arg := range c.program.Args(ast.ID(id)) {
+			for _, arg := range c.program.Args(graph.ID(id)) {
 				add(arg)
 			}
 		}
@@ -58,7 +60,7 @@ func (c *compilation) settleKnownParts() (pinned []ir.Operand, asWritten, err er
 
 // missedWholes returns the positions of the parts that are truly whole, are not so as
 // written, and go where a last digit matters: to a call, a step or an exponent.
-func (c *compilation) missedWholes(parts []ast.ID, truths []evaluator.Truth) (missed []int) {
+func (c *compilation) missedWholes(parts []graph.ID, truths []evaluator.Truth) (missed []int) {
 	g := c.graph
 	for i, truth := range truths {
 		if truth.Whole && math.Abs(truth.Hi) < 1<<53 && g.Value(c.writer.refs[parts[i]]) != truth.Hi {
@@ -81,7 +83,7 @@ func (c *compilation) missedWholes(parts []ast.ID, truths []evaluator.Truth) (mi
 }
 
 // settle is settleKnownParts, with the positions of the parts that must be exact.
-func (c *compilation) settle(parts []ast.ID, truths []evaluator.Truth, exact []int) (pinned []ir.Operand, asWritten, err error) {
+func (c *compilation) settle(parts []graph.ID, truths []evaluator.Truth, exact []int) (pinned []ir.Operand, asWritten, err error) {
 	m := c.graph.Begin()
 	for _, id := range parts {
 		c.graph.Push(c.writer.refs[id], 1)
@@ -99,7 +101,7 @@ func (c *compilation) settle(parts []ast.ID, truths []evaluator.Truth, exact []i
 		if fault.Kind != check.None {
 			return nil, nil, c.refusal(fault, parts)
 		}
-		c.writer.replaced, pinned = map[ast.ID]ir.Ref{}, c.graph.Args(planned)
+		c.writer.replaced, pinned = map[graph.ID]ir.Ref{}, c.graph.Args(planned)
 		for i, id := range parts {
 			if !c.graph.IsLiteral(c.writer.refs[id]) {
 				c.writer.replaced[id] = pinned[i].Ref

@@ -17,7 +17,7 @@ func TestNoModeIsBeatenAtItsOwnAim(t *testing.T) {
 	for seed := range *cases {
 		text := generate(seed, decimal).text
 		opts := planner.Options{Target: builtin(t, []string{"edenlayer", "pi", "calcc"}[seed%3])}
-		outcomes := planner.CompileModes(t.Context(), parse(t, text), opts)
+		outcomes := planner.ArrangeModes(t.Context(), parse(t, text), opts)
 		if outcomes[planner.AsWritten].Err != nil {
 			continue
 		}
@@ -42,12 +42,12 @@ func TestWorkStopsWhenTheCallerSaysSo(t *testing.T) {
 		}
 		return nil
 	})
-	for _, outcome := range planner.CompileModes(ctx, program, planner.Options{}) {
+	for _, outcome := range planner.ArrangeModes(ctx, program, planner.Options{}) {
 		assert.ErrorIs(t, outcome.Err, stop)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := planner.CompileContext(ctx, program, planner.Options{})
+	_, err := planner.Arrange(ctx, program, planner.Options{})
 	require.ErrorIs(t, err, context.Canceled)
 }
 

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/planner"
 	costs "github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
@@ -38,7 +39,7 @@ func TestDump(t *testing.T) {
 // verified compiles a program, and holds every version to the graph's invariants and
 // to the fingerprint of as written. A pass with faulty algebra would otherwise only
 // lose its plans to the check, unseen.
-func verified(t *testing.T, program *ast.Program, opts planner.Options) (*planner.Plan, error) {
+func verified(t *testing.T, program *graph.Graph, opts planner.Options) (*planner.Plan, error) {
 	t.Helper()
 	var want string
 	return planner.Hooks{Trace: func(pass string, g *costs.Model, root ir.Ref) {
@@ -101,7 +102,7 @@ func TestEachStrategyWinsSomewhere(t *testing.T) {
 }
 
 // passesRun returns the passes that make a new version of the program, whether or not it has a plan.
-func passesRun(program *ast.Program, opts planner.Options) map[string]bool {
+func passesRun(program *graph.Graph, opts planner.Options) map[string]bool {
 	ran := map[string]bool{}
 	_, _ = planner.Hooks{Trace: func(pass string, _ *costs.Model, _ ir.Ref) { ran[pass] = true }}.Compile(program, opts)
 	return ran

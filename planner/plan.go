@@ -2,6 +2,7 @@ package planner
 
 import (
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
@@ -28,8 +29,8 @@ type Part struct {
 // Task is one call of the target's tool for Op, or of another agent's tool.
 type Task struct {
 	Op    ast.Op
-	Node  ast.ID        // if Op is ast.Call, its node in the program
-	Call  *ast.ToolCall // if Op is ast.Call
+	Node  graph.ID        // if Op is ast.Call, its node in the program
+	Call  *graph.ToolCall // if Op is ast.Call
 	Args  []Operand
 	Span  ast.Span // the source text that the task helps to compute
 	Round int      // 1 for a task on literals; otherwise one more than its latest parent

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -39,7 +40,7 @@ func TestPolynomialsTakeFewTasks(t *testing.T) {
 			require.NoError(t, err)
 			assert.Less(t, plan.Cost().Tasks, without.Cost().Tasks)
 
-			again, err := planner.Compile(program, opts)
+			again, err := planner.Arrange(context.Background(), program, opts)
 			require.NoError(t, err)
 			assert.Equal(t, formula(plan), formula(again))
 		})

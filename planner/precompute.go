@@ -3,7 +3,8 @@ package planner
 import (
 	"slices"
 
-	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
 
@@ -18,21 +19,21 @@ func (w *writer) isUnfit(r ir.Ref) bool {
 }
 
 // precompute returns the value of a node as a literal, or else the task that was made for it.
-func (w *writer) precompute(id ast.ID, task ir.Ref) ir.Ref {
+func (w *writer) precompute(id graph.ID, task ir.Ref) ir.Ref {
 	value, err := w.evaluator().Value(id)
 	if err != nil {
 		w.err = err
 		return task
 	}
 	if w.precomputed == nil {
-		w.precomputed = map[ast.ID]bool{}
+		w.precomputed = map[graph.ID]bool{}
 	}
 	w.precomputed[id] = true
 	return w.Const(value.Float64())
 }
 
 // precomputedParts lists the outermost precomputed nodes that the answers need, in source order.
-func (w *writer) precomputedParts(answers []ast.ID) (parts []Part) {
+func (w *writer) precomputedParts(answers []graph.ID) (parts []Part) {
 	if len(w.precomputed) == 0 {
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -17,7 +19,7 @@ import (
 
 // Prepared plans one program for many values of its inputs. It is safe for concurrent use.
 type Prepared struct {
-	program *ast.Program
+	program *graph.Graph
 	names   []string
 	opts    Options
 
@@ -34,9 +36,9 @@ type template struct {
 
 // Prepare plans the program once, with its inputs unknown. names gives the order
 // in which their values will come. It refuses a program that has a fault whatever they are.
-func Prepare(ctx context.Context, program *ast.Program, opts Options, names ...string) (*Prepared, error) {
+func Prepare(ctx context.Context, program *graph.Graph, opts Options, names ...string) (*Prepared, error) {
 	p := &Prepared{program: program, names: slices.Clone(names), opts: opts}
-	hasCalls := slices.ContainsFunc(program.Nodes, func(n ast.Node) bool { return n.Op == ast.Call })
+	hasCalls := slices.ContainsFunc(program.Nodes, func(n graph.Node) bool { return n.Op == ast.Call })
 	if hasCalls { // no true value could vouch for a template that was filled in
 		return p, nil
 	}
@@ -45,7 +47,7 @@ func Prepare(ctx context.Context, program *ast.Program, opts Options, names ...s
 		return nil, err
 	}
 	// If this is refused, as where an input is an exponent, values may still have plans.
-	if safe, err := CompileContext(ctx, program, opts); err == nil {
+	if safe, err := Arrange(ctx, program, opts); err == nil {
 		if free := p.planFreely(ctx); free != nil && isCheaper(cost.Cost(free.Cost()), cost.Cost(safe.Cost()), opts.Mode == MinimizeTasks) {
 			p.add(free)
 		}
@@ -63,14 +65,14 @@ func (p *Prepared) planFreely(ctx context.Context) *Plan {
 		standIns[i], _ = number.Parse(strconv.FormatFloat(math.Log(float64(i)+math.Pi), 'f', 15, 64)) // digits always parse
 		inputOf[standIns[i].Float64()] = name
 	}
-	plan, err := CompileContext(ctx, p.with(standIns), p.opts)
+	plan, err := Arrange(ctx, p.with(standIns), p.opts)
 	if err != nil || plan.Precomputed != nil {
 		return nil
 	}
 	sizes := map[float64]bool{}
 	for id, node := range p.program.Nodes {
 		if node.Op == ast.Number {
-			sizes[math.Abs(p.program.Number(ast.ID(id)).Float64())] = true
+			sizes[math.Abs(p.program.Number(graph.ID(id)).Float64())] = true
 		}
 	}
 	plan.Rounded = false // a row that would be is never filled in
@@ -119,16 +121,16 @@ func (p *Prepared) Plan(ctx context.Context, values ...number.Value) (*Plan, err
 			}
 		}
 	}
-	return CompileContext(ctx, p.with(values), p.opts)
+	return Arrange(ctx, p.with(values), p.opts)
 }
 
 // with returns the program with numbers for its inputs.
-func (p *Prepared) with(values []number.Value) *ast.Program {
-	given := map[ast.ID]number.Value{}
+func (p *Prepared) with(values []number.Value) *graph.Graph {
+	given := map[graph.ID]number.Value{}
 	for id, node := range p.program.Nodes {
 		if node.Op == ast.Input {
-			if i := slices.Index(p.names, p.program.Name(ast.ID(id))); i >= 0 {
-				given[ast.ID(id)] = values[i]
+			if i := slices.Index(p.names, p.program.Name(graph.ID(id))); i >= 0 {
+				given[graph.ID(id)] = values[i]
 			}
 		}
 	}

@@ -7,10 +7,12 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/planner"
@@ -18,7 +20,7 @@ import (
 
 func ExamplePrepare() {
 	ctx, inputs := context.Background(), []string{"price", "quantity"}
-	program, err := grammar.Parse("price * quantity * 1.25", grammar.Options{Inputs: inputs})
+	program, err := eval.Load(context.Background(), "price * quantity * 1.25", grammar.Options{Inputs: inputs})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -49,7 +51,7 @@ func TestAPreparedPlanIsCheckedForEachRow(t *testing.T) {
 		"-a / b": {{"0", "4"}: "0", {"1", "0"}: "1:1: division by zero"},
 		"a ^ b":  {{"3", "2"}: "9", {"2", "-3"}: "0.125"}, // the exponent decides the shape
 	} {
-		program, err := grammar.Parse(text, grammar.Options{Inputs: []string{"a", "b"}})
+		program, err := eval.Load(context.Background(), text, grammar.Options{Inputs: []string{"a", "b"}})
 		require.NoError(t, err)
 		prepared, err := planner.Prepare(t.Context(), program, planner.Options{}, "b", "a")
 		require.NoError(t, err)
@@ -80,10 +82,10 @@ func TestAPreparedPlanIsAsGoodAsARowsOwn(t *testing.T) {
 		values[i], _ = number.Parse(digits)
 		vars[inputs[i]] = values[i]
 	}
-	compile := func(opts grammar.Options) (*ast.Program, *planner.Plan) {
-		program, err := grammar.Parse(text, opts)
+	compile := func(opts grammar.Options) (*graph.Graph, *planner.Plan) {
+		program, err := eval.Load(context.Background(), text, opts)
 		require.NoError(t, err)
-		plan, err := planner.Compile(program, planner.Options{})
+		plan, err := planner.Arrange(context.Background(), program, planner.Options{})
 		require.NoError(t, err)
 		return program, plan
 	}

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -165,11 +166,11 @@ func TestGuarantees(t *testing.T) {
 func checkGuarantees(t *testing.T, source generated, agent *target.Target) (planned int) {
 	t.Helper()
 	program := parse(t, source.text)
-	written, writtenErr := planner.Compile(program, planner.Options{Target: agent, Mode: planner.AsWritten})
+	written, writtenErr := planner.Arrange(context.Background(), program, planner.Options{Target: agent, Mode: planner.AsWritten})
 	var byDefault planner.Cost
 	for _, mode := range optimising {
 		about := fmt.Sprintf("%s, %s: %s", agent.Name, mode, source.text)
-		plan, err := planner.Compile(program, planner.Options{Target: agent, Mode: mode})
+		plan, err := planner.Arrange(context.Background(), program, planner.Options{Target: agent, Mode: mode})
 		if err != nil {
 			_, refused := errors.AsType[*ast.Error](err)
 			require.True(t, refused, about)
@@ -179,7 +180,7 @@ func checkGuarantees(t *testing.T, source generated, agent *target.Target) (plan
 		planned++
 		absolute, relative := distance(run(t, plan), source.value)
 		require.LessOrEqual(t, relative, planner.DefaultTolerance, about)
-		again, _ := planner.Compile(program, planner.Options{Target: agent, Mode: mode})
+		again, _ := planner.Arrange(context.Background(), program, planner.Options{Target: agent, Mode: mode})
 		require.True(t, slices.EqualFunc(plan.Tasks, again.Tasks, func(a, b planner.Task) bool {
 			return a.Op == b.Op && slices.Equal(a.Args, b.Args)
 		}), about)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -44,7 +46,7 @@ func (r *request) nothingToPlan() error {
 	return err
 }
 
-func (r *request) changedArgument(id ast.ID, truth, sent number.Value) error {
+func (r *request) changedArgument(id graph.ID, truth, sent number.Value) error {
 	err := r.errorAt(r.program.Nodes[id].Span, ast.CodeInaccurate, "the tool would be sent %s in place of %s",
 		shorten.Counted(sent.String(), shownDigits), shorten.Counted(truth.String(), shownDigits))
 	err.Hint = "a plan's numbers are float64, which keeps about 16 digits; put an identifier in quotes"
@@ -52,7 +54,7 @@ func (r *request) changedArgument(id ast.ID, truth, sent number.Value) error {
 }
 
 // refusal explains the fault of the plan that came closest to giving these answers.
-func (c *compilation) refusal(fault check.Fault, answers []ast.ID) error {
+func (c *compilation) refusal(fault check.Fault, answers []graph.ID) error {
 	if err := c.graph.Err(); err != nil {
 		return err
 	}

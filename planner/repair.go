@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner/internal/decimal"
@@ -12,8 +14,8 @@ import (
 // repair is a second compilation, of the program in whole numbers.
 type repair struct {
 	tried        bool
-	*compilation                   // nil if there is nothing to try
-	calls        map[ast.ID]ast.ID // from its nodes to the caller's
+	*compilation                       // nil if there is nothing to try
+	calls        map[graph.ID]graph.ID // from its nodes to the caller's
 }
 
 // outcome returns the mode's plan. startErr is what start gave. Where float64
@@ -68,7 +70,7 @@ func (c *compilation) repaired(mode Mode) *Plan {
 	r := &c.repair
 	if !r.tried {
 		r.tried = true
-		var shifted *ast.Program
+		var shifted *graph.Graph
 		if shifted, r.calls = decimal.Shift(c.program, c.model.Has); shifted != nil {
 			if r.compilation = compilations.Get().(*compilation); r.start(request{c.ctx, shifted, c.opts}) != nil {
 				r.release()

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -50,9 +52,9 @@ func TestMoneyIsNeverRefused(t *testing.T) {
 	} {
 		for range 300 {
 			program := parse(t, fmt.Sprintf(form, r.Float64()*500))
-			plan, err := planner.Compile(program, everyTool())
+			plan, err := planner.Arrange(context.Background(), program, everyTool())
 			require.NoError(t, err, program.Source)
-			truth, err := eval.Answer(t.Context(), program)
+			truth, err := evaluator.Answer(t.Context(), program)
 			require.NoError(t, err)
 			tasks := slices.Collect(plan.Answer.Numbers())
 			for i, want := range slices.Collect(truth.Numbers()) {
@@ -63,9 +65,9 @@ func TestMoneyIsNeverRefused(t *testing.T) {
 }
 
 func TestRepairKeepsCallsInTheirPlace(t *testing.T) {
-	program, err := grammar.Parse("(1000000.10 - 1000000.05) * fx.rate()", grammar.Options{Agents: map[string]grammar.Agent{"fx": {}}})
+	program, err := eval.Load(context.Background(), "(1000000.10 - 1000000.05) * fx.rate()", grammar.Options{Agents: map[string]ast.Agent{"fx": {}}})
 	require.NoError(t, err)
-	plan, err := planner.Compile(program, planner.Options{})
+	plan, err := planner.Arrange(context.Background(), program, planner.Options{})
 	require.NoError(t, err)
 	call := slices.IndexFunc(plan.Tasks, func(task planner.Task) bool { return task.Call != nil })
 	assert.Equal(t, ast.Call, program.Nodes[plan.Tasks[call].Node].Op)

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -37,7 +38,7 @@ func TestShortcutsLoseNothingToTheFullSearch(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		plan, err := planner.Compile(program, opts)
+		plan, err := planner.Arrange(context.Background(), program, opts)
 		require.NoError(t, err, text)
 		got, want := plan.Cost(), full.Cost()
 		if opts.Mode == planner.MinimizeTasks {

@@ -159,7 +159,7 @@ func TestPlansAreSafeForAnyInputs(t *testing.T) {
 			text = withFunctions(text, r)
 		}
 		program := withUnknowns(parse(t, text), func(int) bool { return r.IntN(3) > 0 })
-		outcomes := planner.CompileModes(t.Context(), program, planner.Options{Target: builtin(t, name)})
+		outcomes := planner.ArrangeModes(t.Context(), program, planner.Options{Target: builtin(t, name)})
 		written := outcomes[planner.AsWritten].Plan
 		for trial := 0; written != nil && trial < 2*len(replyKinds); trial++ {
 			replies := map[string]float64{}
@@ -242,7 +242,7 @@ func TestEqualInputsBringADivisorToZero(t *testing.T) {
 		"c / ((a*d + 0.3 + c) - (b*d + 0.3 + c))":      {"a": -0.5, "b": -0.5, "c": 2, "d": 0.05},
 		"1 / (3 * (-(b + c + d) + (a + c + d)) * 1.5)": {"a": 0.004, "b": 0.004, "c": 1, "d": 1000},
 	} {
-		outcomes := planner.CompileModes(t.Context(), parse(t, inputs+text), everyTool())
+		outcomes := planner.ArrangeModes(t.Context(), parse(t, inputs+text), everyTool())
 		for _, mode := range optimising {
 			require.NoError(t, outcomes[mode].Err, text)
 			assert.False(t, execute(outcomes[mode].Plan, replies).finite, "%s, %s", mode, text)

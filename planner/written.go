@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
@@ -23,15 +25,15 @@ type writer struct {
 	schedule.Builder
 	*request
 	// replaced holds nodes that have been planned already, by their position.
-	replaced map[ast.ID]ir.Ref
+	replaced map[graph.ID]ir.Ref
 
 	// An unknown x^0 is written 0*x+1, which makes the calls in x, unless dropsZeroPowers is set.
 	hasZeroPower, dropsZeroPowers bool
 
-	refs        []ir.Ref // by ast.ID
+	refs        []ir.Ref // by graph.ID
 	members     map[member]ir.Ref
 	factorials  []ir.Ref // factorials[n] is n!
-	precomputed map[ast.ID]bool
+	precomputed map[graph.ID]bool
 	unfit       []bool // by node, as far as Precompute has asked: it needs a missing tool
 	values      *evaluator.Incremental
 	err         error
@@ -40,7 +42,7 @@ type writer struct {
 // request is what the caller asked for.
 type request struct {
 	ctx     context.Context
-	program *ast.Program
+	program *graph.Graph
 	opts    Options
 }
 
@@ -50,14 +52,14 @@ type member struct {
 }
 
 // write returns the root of the plan for the given answers.
-func (w *writer) write(answers []ast.ID) (ir.Ref, error) {
+func (w *writer) write(answers []graph.ID) (ir.Ref, error) {
 	w.refs = slices.Grow(w.refs[:0], len(w.program.Nodes))[:len(w.program.Nodes)]
 	w.factorials = append(w.factorials[:0], ir.One, ir.One)
 	w.members, w.precomputed, w.unfit, w.err = nil, nil, w.unfit[:0], nil
 	g, p := &w.Graph, w.program
 	room, terms := g.Len()+maxWrittenTasks, 1
 	for i := range p.Nodes {
-		id, node := ast.ID(i), &p.Nodes[i]
+		id, node := graph.ID(i), &p.Nodes[i]
 		if g.Span = node.Span; node.Op == ast.Number {
 			w.refs[id] = g.Const(p.Number(id).Float64())
 			room++
@@ -82,7 +84,7 @@ func (w *writer) write(answers []ast.ID) (ir.Ref, error) {
 	return w.Answers(w.Pop(m)...), w.Spend(len(w.refs))
 }
 
-func (w *writer) node(id ast.ID, op ast.Op, sources []ast.ID) ir.Ref {
+func (w *writer) node(id graph.ID, op ast.Op, sources []graph.ID) ir.Ref {
 	if r, ok := w.replaced[id]; ok {
 		return r
 	}
@@ -109,7 +111,7 @@ func (w *writer) node(id ast.ID, op ast.Op, sources []ast.ID) ir.Ref {
 	return r
 }
 
-func (w *writer) member(id ast.ID, call ir.Ref) ir.Ref {
+func (w *writer) member(id graph.ID, call ir.Ref) ir.Ref {
 	key := member{call, w.program.Name(id)}
 	if w.members == nil {
 		w.members = map[member]ir.Ref{}
@@ -120,7 +122,7 @@ func (w *writer) member(id ast.ID, call ir.Ref) ir.Ref {
 	return w.members[key]
 }
 
-func (w *writer) function(id ast.ID, op ast.Op, sources []ast.ID) ir.Ref {
+func (w *writer) function(id graph.ID, op ast.Op, sources []graph.ID) ir.Ref {
 	m := w.Begin()
 	defer w.Pop(m)
 	for _, source := range sources {
@@ -144,7 +146,7 @@ func (w *writer) function(id ast.ID, op ast.Op, sources []ast.ID) ir.Ref {
 }
 
 // expand spells an operation that the target lacks in others, where that is exact.
-func (w *writer) expand(op ast.Op, args []ir.Operand, sources []ast.ID) (ir.Ref, bool) {
+func (w *writer) expand(op ast.Op, args []ir.Operand, sources []graph.ID) (ir.Ref, bool) {
 	switch op {
 	case ast.Sum:
 		return w.Fold(ast.Add, args), true
@@ -158,7 +160,7 @@ func (w *writer) expand(op ast.Op, args []ir.Operand, sources []ast.ID) (ir.Ref,
 		return w.Task(ast.Floor, ir.Operand{Ref: w.Binary(ast.Divide, args[0].Ref, args[1].Ref), Count: 1}), w.Has(ast.Floor)
 	}
 	deciding := shapeOperands(op, sources)
-	if len(deciding) == 0 || slices.ContainsFunc(deciding, func(id ast.ID) bool { return !w.evaluator().IsKnown(id) }) {
+	if len(deciding) == 0 || slices.ContainsFunc(deciding, func(id graph.ID) bool { return !w.evaluator().IsKnown(id) }) {
 		return ir.Zero, false
 	}
 	switch op {
@@ -225,14 +227,14 @@ func (w *writer) sign(sign int, err error) int {
 	return sign
 }
 
-func (w *writer) whole(id ast.ID) (int64, bool) {
+func (w *writer) whole(id graph.ID) (int64, bool) {
 	n, ok, err := w.evaluator().Whole(id)
 	w.note(err)
 	return n, ok
 }
 
 // pick returns the operand that min or max gives.
-func (w *writer) pick(op ast.Op, sources []ast.ID) ast.ID {
+func (w *writer) pick(op ast.Op, sources []graph.ID) graph.ID {
 	best := sources[0]
 	for _, next := range sources[1:] {
 		if sign := w.sign(w.evaluator().Compare(next, best, w.Span)); sign != 0 && (sign > 0) == (op == ast.Max) {

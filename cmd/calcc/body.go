@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/spf13/cobra"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -40,7 +41,7 @@ func (in *inputFlags) readBody(cmd *cobra.Command, args []string) ([]byte, error
 
 // toPlan returns the program, which may come from a compose body, and the agent
 // that is to do its arithmetic: the body's own, unless --agent-id names another.
-func (in *inputFlags) toPlan(cmd *cobra.Command, args []string, t *target.Target, agent *agentFlag) (*ast.Program, string, error) {
+func (in *inputFlags) toPlan(cmd *cobra.Command, args []string, t *target.Target, agent *agentFlag) (*graph.Graph, string, error) {
 	agentID, err := agent.id()
 	if err != nil {
 		return nil, "", err

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -85,8 +87,8 @@ func (c *compileCommand) runLines(cmd *cobra.Command, args []string, opts planne
 		return err
 	}
 	format := batchFormat{
-		result: func(dst []byte, program *ast.Program, line int) ([]byte, error) {
-			plan, err := planner.CompileContext(cmd.Context(), program, opts)
+		result: func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
+			plan, err := planner.Arrange(cmd.Context(), program, opts)
 			if err != nil {
 				return nil, err
 			}

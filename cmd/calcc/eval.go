@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -100,7 +102,7 @@ func noteDoubt(cmd *cobra.Command, answer ast.Data, line int) {
 }
 
 // fractions prints each answer in lowest terms.
-func fractions(program *ast.Program, answer ast.Data) (text string, err error) {
+func fractions(program *graph.Graph, answer ast.Data) (text string, err error) {
 	nodes := slices.Collect(program.Answer().Numbers())
 	text = string(answer.Append(nil, func(dst []byte, value number.Value) []byte {
 		fraction, ok := value.Fraction()
@@ -121,8 +123,8 @@ func fractions(program *ast.Program, answer ast.Data) (text string, err error) {
 
 func (c *evalCommand) lineFormat(cmd *cobra.Command) batchFormat {
 	return batchFormat{
-		result: func(dst []byte, program *ast.Program, line int) ([]byte, error) {
-			answer, err := eval.Answer(cmd.Context(), program)
+		result: func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
+			answer, err := evaluator.Answer(cmd.Context(), program)
 			if err != nil {
 				return nil, err
 			}
@@ -132,7 +134,7 @@ func (c *evalCommand) lineFormat(cmd *cobra.Command) batchFormat {
 	}
 }
 
-func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *ast.Program, answer ast.Data, line int) ([]byte, error) {
+func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *graph.Graph, answer ast.Data, line int) ([]byte, error) {
 	if c.exact {
 		text, err := fractions(program, answer)
 		return append(dst, text...), err

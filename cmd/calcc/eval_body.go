@@ -8,7 +8,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -49,10 +49,10 @@ func checkBody(cmd *cobra.Command, tasks []compose.Task, answer emit.Step, opts 
 		return err
 	}
 	program.SetAnswer(ast.Scalar(program.Root())) // the last to run
-	truth, err := eval.Answer(cmd.Context(), program)
+	truth, err := evaluator.Answer(cmd.Context(), program)
 	if err == nil {
 		opts.Mode = planner.AsWritten
-		_, err = planner.CompileContext(cmd.Context(), program, opts)
+		_, err = planner.Arrange(cmd.Context(), program, opts)
 	}
 	if refusal, ok := errors.AsType[*ast.Error](err); ok { // its place is in our copy of the body
 		return &compose.Error{Task: answer.Task, Message: "its float64 answer cannot be trusted: " + refusal.Message}

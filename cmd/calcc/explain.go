@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
+
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/picture"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -70,15 +72,15 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	return draw(cmd.OutOrStdout(), plan)
 }
 
-func explain(cmd *cobra.Command, program *ast.Program, opts planner.Options) error {
-	outcomes := planner.CompileModes(cmd.Context(), program, opts)
+func explain(cmd *cobra.Command, program *graph.Graph, opts planner.Options) error {
+	outcomes := planner.ArrangeModes(cmd.Context(), program, opts)
 	plan, err := outcomes[opts.Mode].Plan, outcomes[opts.Mode].Err
 	if err != nil {
 		return err
 	}
 	warnIfRounded(cmd, plan, 0)
 	value := "not known until the calls are made"
-	if answer, err := eval.Answer(cmd.Context(), program); err == nil {
+	if answer, err := evaluator.Answer(cmd.Context(), program); err == nil {
 		value = ast.FormatData(answer)
 		noteDoubt(cmd, answer, 0)
 	} else if refusal, ok := errors.AsType[*ast.Error](err); !ok || refusal.Code != ast.CodeUnknownValue {
@@ -86,7 +88,7 @@ func explain(cmd *cobra.Command, program *ast.Program, opts planner.Options) err
 	}
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	fmt.Fprintf(out, "reading  %s\nvalue    %s\n", ast.Printable(ast.Format(program)), value)
+	fmt.Fprintf(out, "reading  %s\nvalue    %s\n", ast.Printable(graph.Format(program)), value)
 	if plan.Answer.Kind != ast.KindNumber {
 		fmt.Fprintf(out, "answers  %s\n", emit.FormatAnswers(plan))
 	}

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -26,7 +30,7 @@ type inputFlags struct {
 	body   string // the file given to --plan
 	table  string // the file given to --rows
 	// listTools, if set, lets the program's calls be checked against the agents' tools.
-	listTools func(*agents.Set) map[string]grammar.Agent
+	listTools func(*agents.Set) map[string]ast.Agent
 
 	set        *agents.Set // after reading, the agents; a command that calls them closes it
 	makesCalls bool        // while the program is read, so that it holds only numbers
@@ -45,14 +49,14 @@ func (in *inputFlags) register(cmd *cobra.Command) {
 }
 
 // program reads and parses the input.
-func (in *inputFlags) program(cmd *cobra.Command, args []string) (*ast.Program, error) {
+func (in *inputFlags) program(cmd *cobra.Command, args []string) (*graph.Graph, error) {
 	source, opts, err := in.source(cmd, args)
 	if err != nil {
 		return nil, err
 	}
-	var program *ast.Program
+	var program *graph.Graph
 	err = in.calling(cmd, func() (err error) {
-		program, err = grammar.ParseContext(cmd.Context(), source, opts)
+		program, err = eval.Load(cmd.Context(), source, opts)
 		return in.locate(hintAtSlip(cmd, args, in.vars.blame(err)))
 	})
 	if err != nil {
@@ -123,7 +127,7 @@ func namesFile(arg string, opts grammar.Options) bool {
 	if info, err := os.Stat(arg); (err != nil || info.IsDir()) && !looksLikeFile(arg) {
 		return false
 	}
-	_, err := grammar.Parse(arg, opts)
+	_, err := eval.Load(context.Background(), arg, opts)
 	return err != nil
 }
 

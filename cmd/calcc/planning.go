@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/command/textfile"
 	"github.com/calcc-dev/calcc/internal/library/yamlfile"
@@ -67,8 +68,8 @@ func (p *planFlags) options() (planner.Options, error) {
 }
 
 // compile plans the input's program, and warns if the result will be rounded.
-func (in *inputFlags) compile(cmd *cobra.Command, program *ast.Program, opts planner.Options) (*planner.Plan, error) {
-	plan, err := planner.CompileContext(cmd.Context(), program, opts)
+func (in *inputFlags) compile(cmd *cobra.Command, program *graph.Graph, opts planner.Options) (*planner.Plan, error) {
+	plan, err := planner.Arrange(cmd.Context(), program, opts)
 	if err != nil {
 		return nil, in.locate(err)
 	}

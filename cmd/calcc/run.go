@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/client"
@@ -114,8 +115,8 @@ func (c *runCommand) runRows(cmd *cobra.Command, args []string, opts planner.Opt
 		return err
 	}
 	requests := semaphore.NewWeighted(int64(c.concurrency))
-	result := func(dst []byte, program *ast.Program, line int) ([]byte, error) {
-		plan, err := planner.CompileContext(cmd.Context(), program, opts)
+	result := func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
+		plan, err := planner.Arrange(cmd.Context(), program, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +148,7 @@ func (c *runCommand) connect(cmd *cobra.Command, t *target.Target) (disconnect f
 	switch given := cmd.Flags().Changed; {
 	case given("url"):
 		c.router, err = newRouterClient(c.url)
-		c.input.listTools = func(set *agents.Set) map[string]grammar.Agent { return c.router.Listed(set.Declared()) }
+		c.input.listTools = func(set *agents.Set) map[string]ast.Agent { return c.router.Listed(set.Declared()) }
 	case given("mcp"), given("mcp-command"):
 		calculator, err := c.mcp.open(cmd)
 		if err != nil {
@@ -172,7 +173,7 @@ func (c *runCommand) options(cmd *cobra.Command, agentID string) client.Options 
 }
 
 // execute runs one plan within the timeout. Connections stay open for the next.
-func (c *runCommand) execute(cmd *cobra.Command, program *ast.Program, plan *planner.Plan, options client.Options) (result check.Result, err error) {
+func (c *runCommand) execute(cmd *cobra.Command, program *graph.Graph, plan *planner.Plan, options client.Options) (result check.Result, err error) {
 	direct := c.direct
 	direct.Agents = c.input.set
 	run := direct.Run

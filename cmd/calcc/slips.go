@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 )
 
@@ -59,7 +61,7 @@ func holdsDirectory(args []string) bool {
 
 // missingCommand rewords the refusal of a command line that is only an expression.
 func missingCommand(args []string, err error) error {
-	if _, notArithmetic := grammar.Parse(strings.Join(args, " "), grammar.Options{}); notArithmetic != nil {
+	if _, notArithmetic := eval.Load(context.Background(), strings.Join(args, " "), grammar.Options{}); notArithmetic != nil {
 		return err
 	}
 	return errors.New("put a command before the expression: eval for its value, or compile for its JSON")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -16,7 +18,7 @@ import (
 // lookUp is `w = weather.now(city=text, days=[n, 2]); name = w.high - x; name, 3 + 4`, with n and x inputs.
 func lookUp(text, name string) *planner.Plan {
 	nan := math.NaN()
-	call := &ast.ToolCall{Agent: "weather", Tool: "now", Params: []ast.Datum[int]{
+	call := &graph.ToolCall{Agent: "weather", Tool: "now", Params: []ast.Datum[int]{
 		{Name: "city", Kind: ast.KindText, Text: text},
 		{Name: "days", Kind: ast.KindList, Items: []ast.Datum[int]{ast.Scalar(0), ast.Scalar(1)}},
 	}}

@@ -41,20 +41,20 @@ func (r *reader) showsUnit(x syntax.Operand) bool {
 	if a.names == nil {
 		a.names = map[string]bool{}
 	}
-	for id := syntax.ID(len(a.nodes)); id <= x.ID; id++ {
+	for id := ast.ID(len(a.nodes)); id <= x.ID; id++ {
 		children := r.Children(id)
-		shows := slices.ContainsFunc(children, func(child syntax.ID) bool { return child != syntax.None && a.nodes[child] })
+		shows := slices.ContainsFunc(children, func(child ast.ID) bool { return child != ast.NoID && a.nodes[child] })
 		switch node := r.Nodes[id]; node.Kind {
-		case syntax.Degrees:
+		case ast.DegreesExpr:
 			shows = true
-		case syntax.Operation:
+		case ast.OperationExpr:
 			shows = shows || node.Op == ast.Pi
-		case syntax.Name:
+		case ast.NameExpr:
 			shows = a.names[r.Text(id)] || strings.EqualFold(r.Text(id), "pi")
-		case syntax.Call:
+		case ast.CallExpr:
 			shows = slices.Contains([]string{"radians", "asin", "acos", "atan", "atan2"}, strings.ToLower(r.Text(id)))
-		case syntax.Bind:
-			if r.Nodes[children[0]].Kind == syntax.Name {
+		case ast.BindStmt:
+			if r.Nodes[children[0]].Kind == ast.NameExpr {
 				a.names[r.Text(children[0])] = a.nodes[children[1]]
 			}
 		default:
@@ -67,7 +67,7 @@ func (r *reader) showsUnit(x syntax.Operand) bool {
 // checkOneUnit refuses radians beside degrees, since the tree takes "2 radians" for a bare number.
 func (r *reader) checkOneUnit() {
 	i := slices.IndexFunc(r.words, func(w word) bool { return w.is("radians") })
-	if i >= 0 && slices.ContainsFunc(r.Nodes, func(n syntax.Node) bool { return n.Kind == syntax.Degrees }) {
+	if i >= 0 && slices.ContainsFunc(r.Nodes, func(n ast.Node) bool { return n.Kind == ast.DegreesExpr }) {
 		r.Fail(ast.CodeAmbiguous, r.words[i].span, "the angles are in both degrees and radians", "convert them to one unit, with degrees(x) or radians(x)")
 	}
 }

@@ -127,7 +127,7 @@ func (r *reader) recall(span ast.Span, unsaid bool) syntax.Operand {
 		}
 		r.BindValue(r.name, r.result.Form)
 		name := r.Use(r.name, r.result.Span)
-		r.Statements = append(r.Statements, r.Add(syntax.Bind, name.Span, name.ID, r.result.ID))
+		r.Statements = append(r.Statements, r.Add(ast.BindStmt, name.Span, name.ID, r.result.ID))
 	}
 	return r.Use(r.name, span)
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
 )
 
 // maxTokens bounds a statement, and so participle's recursion.
@@ -88,7 +89,7 @@ func (r *reader) isWord(i int) bool {
 		return false
 	}
 	name := scan.Spelling(token.Value)
-	if r.IsBound(name) || syntax.IsConstant(name) || scan.IsCross(name) || scan.IsMod(name) {
+	if r.IsBound(name) || prelude.IsConstant(name) || scan.IsCross(name) || scan.IsMod(name) {
 		return false
 	}
 	if i > 0 && scan.IsNumber(r.Tokens[i-1].Type) && scan.ScaleOf(name) != 0 {

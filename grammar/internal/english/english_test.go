@@ -1,6 +1,7 @@
 package english_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 )
 
@@ -23,10 +25,10 @@ func TestBothReadingsInAHintCanBeTyped(t *testing.T) {
 		require.NoError(t, err)
 		require.Contains(t, string(cases), twoWays)
 		for line := range strings.Lines(string(cases)) {
-			_, err := grammar.Parse(line, opts)
+			_, err := eval.Load(context.Background(), line, opts)
 			if refusal, ok := errors.AsType[*ast.Error](err); ok && line[0] != '\t' && strings.HasSuffix(refusal.Message, twoWays) {
 				for reading := range strings.SplitSeq(strings.TrimPrefix(refusal.Hint, "write "), " or ") {
-					_, err := grammar.Parse(strings.Trim(reading, `"`), opts)
+					_, err := eval.Load(context.Background(), strings.Trim(reading, `"`), opts)
 					assert.NoError(t, err, "%s, in the hint for %s", reading, line)
 				}
 			}
@@ -37,7 +39,7 @@ func TestBothReadingsInAHintCanBeTyped(t *testing.T) {
 const twoWays = "can be read in two ways"
 
 func TestUnknownWordsAreForAModel(t *testing.T) {
-	_, err := grammar.Parse("I have 3 apples and buy 2 more", grammar.Options{})
+	_, err := eval.Load(context.Background(), "I have 3 apples and buy 2 more", grammar.Options{})
 	var refusal *ast.Error
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, []ast.Remedy{{Kind: ast.RemedyAskModel}}, refusal.Remedies)

@@ -22,7 +22,7 @@ func (r *reader) function(name string, x syntax.Operand, span ast.Span) syntax.O
 
 // call applies a function of the library, whose name is said at span.
 func (r *reader) call(name string, span ast.Span, args ...syntax.Operand) syntax.Operand {
-	ids := make([]syntax.ID, len(args))
+	ids := make([]ast.ID, len(args))
 	for i, x := range args {
 		ids[i], span = x.ID, span.Join(x.Span)
 	}

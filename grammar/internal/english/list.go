@@ -90,7 +90,7 @@ func (r *reader) aggregate(a *aggregate, span ast.Span) syntax.Operand {
 		case repeats:
 			x.Span = x.Span.Join(span)
 			return x
-		case (kind == syntax.Name || kind == syntax.List) && slices.Contains([]string{"sum", "product", "mean", "min", "max"}, a.Name):
+		case (kind == ast.NameExpr || kind == ast.ListExpr) && slices.Contains([]string{"sum", "product", "mean", "min", "max"}, a.Name):
 			return r.call(a.Name, span, x) // the sum of xs
 		}
 		r.notMath(span, r.cite(span)+" needs two or more numbers")
@@ -116,17 +116,17 @@ func (r *reader) aggregate(a *aggregate, span ast.Span) syntax.Operand {
 
 // mayHoldList reports whether any node from first on could be a list.
 func (r *reader) mayHoldList(first int) bool {
-	for id := syntax.ID(first); int(id) < len(r.Nodes); id++ {
+	for id := ast.ID(first); int(id) < len(r.Nodes); id++ {
 		switch r.Nodes[id].Kind {
-		case syntax.Name:
+		case ast.NameExpr:
 			if form, _ := r.FormOfName(r.Text(id)); form&syntax.FormNumber == 0 && r.IsBound(r.Text(id)) {
 				return true
 			}
-		case syntax.Call:
-			if unary, _ := r.Function(r.Text(id)); !unary && r.Library(id) != syntax.Notation {
+		case ast.CallExpr:
+			if unary, _ := r.Function(r.Text(id)); !unary && r.Library(id) != ast.Notation {
 				return true
 			}
-		case syntax.List, syntax.Range, syntax.Comprehension:
+		case ast.ListExpr, ast.RangeExpr, ast.ListCompExpr:
 			return true
 		default:
 		}

@@ -47,7 +47,7 @@ func (r *reader) argumentStart(x syntax.Operand) int32 {
 	start := x.Span.Start
 	for inner := x; ; {
 		children := r.Children(inner.ID)
-		i := slices.IndexFunc(children, func(id syntax.ID) bool { return id != syntax.None && r.Nodes[id].Span.End == x.Span.End })
+		i := slices.IndexFunc(children, func(id ast.ID) bool { return id != ast.NoID && r.Nodes[id].Span.End == x.Span.End })
 		if i < 0 {
 			return start
 		}
@@ -138,7 +138,7 @@ func (r *reader) isScientific(first *share, second syntax.Operand) bool {
 		return false
 	}
 	base := r.Children(second.ID)[0]
-	if r.Nodes[base].Kind != syntax.Number {
+	if r.Nodes[base].Kind != ast.NumberLit {
 		return false
 	}
 	n, whole := r.Number(base).Int64()
@@ -163,7 +163,7 @@ func (r *reader) signMatters(p *power, x syntax.Operand) bool {
 		return false
 	}
 	exponent := r.Children(x.ID)[1]
-	if r.Nodes[exponent].Kind != syntax.Number {
+	if r.Nodes[exponent].Kind != ast.NumberLit {
 		return true
 	}
 	n, whole := r.Number(exponent).Int64()

@@ -233,7 +233,7 @@ func (r *reader) checkCommas(i int) {
 	text, span := r.Tokens[i].Value, scan.SpanOf(&r.Tokens[i])
 	switch {
 	case strings.Contains(text, ",") && (tight(i-1) || tight(i+1)):
-		r.Ambiguous(span, scan.PlainDigits(text), strings.ReplaceAll(syntax.Clip(text), ",", ", "))
+		r.Ambiguous(span, scan.PlainDigits(text), strings.ReplaceAll(ast.Clip(text), ",", ", "))
 	case tight(i+1) && !tight(i-1) && !tight(i+3) && !strings.Contains(r.Tokens[i+2].Value, ","):
 		r.DecimalComma(span.Join(scan.SpanOf(&r.Tokens[i+2])), scan.PlainDigits(text), scan.PlainDigits(r.Tokens[i+2].Value))
 	}

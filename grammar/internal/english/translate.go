@@ -9,8 +9,8 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
-	"github.com/calcc-dev/calcc/grammar/internal/suggest"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
+	"github.com/calcc-dev/calcc/internal/library/suggest"
 )
 
 // translate replaces each numeral by its number and each phrase by its keyword.

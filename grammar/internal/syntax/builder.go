@@ -1,3 +1,5 @@
+// Package syntax builds the tree of a program, whether it is written in symbols or in
+// English, and applies the rules on ambiguity that the two share.
 package syntax
 
 import (
@@ -10,7 +12,7 @@ import (
 
 // Operand is a node, with what the rules on ambiguity need to know of how it was written.
 type Operand struct {
-	ID   ID
+	ID   ast.ID
 	Span ast.Span // with any brackets around it
 	Form Form
 }
@@ -41,7 +43,7 @@ func (o Operand) Is(f Form) bool { return o.Form&f != 0 }
 // Builder makes a tree, and applies the rules that symbols and English share.
 // Its methods refuse by panicking with an *ast.Error, which Attempt recovers.
 type Builder struct {
-	Tree
+	ast.Program
 	Scope
 
 	currency string // the first currency sign seen
@@ -50,10 +52,10 @@ type Builder struct {
 	unsaidAt int32  // and where it would stand
 }
 
-// Reset readies the builder for another source, and keeps its memory.
-func (b *Builder) Reset(source string, outer Surroundings) {
-	b.Tree.Reset(source)
-	b.resetScope(outer)
+// Reset readies the builder for another source.
+func (b *Builder) Reset(source string, outer *ast.Env) {
+	b.Program = ast.Program{Source: source, Env: *outer}
+	b.resetScope(&b.Program.Env)
 	b.currency, b.unsaid = "", ""
 }
 
@@ -73,7 +75,7 @@ func (b *Builder) Constant(op ast.Op, span ast.Span) Operand {
 // Use adds a name, bound or not.
 func (b *Builder) Use(name string, span ast.Span) Operand {
 	form, _ := b.FormOfName(name)
-	return Operand{ID: b.AddWord(Name, Word{Text: name, Span: span}, span), Span: span, Form: form}
+	return Operand{ID: b.AddWord(ast.NameExpr, ast.Word{Text: name, Span: span}, span), Span: span, Form: form}
 }
 
 // Recall adds the name of the last answer, which a follow-up such as "* 2" leaves unsaid at an offset.
@@ -102,12 +104,12 @@ func (b *Builder) Apply(op ast.Op, span ast.Span, x Operand) Operand {
 // Binary adds an operation on two operands.
 func (b *Builder) Binary(op ast.Op, left, right Operand) Operand {
 	span := left.Span.Join(right.Span)
-	return Operand{ID: b.addBinary(op, span, left.ID, right.ID), Span: span}
+	return Operand{ID: b.AddOperation(op, span, left.ID, right.ID), Span: span}
 }
 
 // CallOf adds a call, written at span, of the library's function of that name.
-func (b *Builder) CallOf(name string, span ast.Span, args ...ID) Operand {
-	return Operand{ID: b.AddWord(Call, Word{Text: name, Span: span, Library: Notation}, span, args...), Span: span}
+func (b *Builder) CallOf(name string, span ast.Span, args ...ast.ID) Operand {
+	return Operand{ID: b.AddWord(ast.CallExpr, ast.Word{Text: name, Span: span, Library: ast.Notation}, span, args...), Span: span}
 }
 
 // Spanning widens x, which must be a new node, to cover span as well.
@@ -127,7 +129,7 @@ func (b *Builder) Negate(sign ast.Span, x Operand) Operand {
 // InDegrees reads x as a number of degrees.
 func (b *Builder) InDegrees(x Operand, sign ast.Span) Operand {
 	span := x.Span.Join(sign)
-	return Operand{ID: b.Add(Degrees, span, x.ID), Span: span}
+	return Operand{ID: b.Add(ast.DegreesExpr, span, x.ID), Span: span}
 }
 
 // Root takes a root whose degree is written at span.
@@ -146,11 +148,11 @@ func (b *Builder) Reciprocal(x Operand) Operand { return b.Binary(ast.Divide, b.
 
 // IsOperation reports whether x is an Operation with the given op.
 func (b *Builder) IsOperation(x Operand, op ast.Op) bool {
-	return b.Nodes[x.ID].Kind == Operation && b.Nodes[x.ID].Op == op
+	return b.Nodes[x.ID].Kind == ast.OperationExpr && b.Nodes[x.ID].Op == op
 }
 
 // IsLiteral reports whether x is a Number, perhaps in brackets.
-func (b *Builder) IsLiteral(x Operand) bool { return b.Nodes[x.ID].Kind == Number }
+func (b *Builder) IsLiteral(x Operand) bool { return b.Nodes[x.ID].Kind == ast.NumberLit }
 
 // ParseNumber returns the value of ASCII digits that are written at span.
 func (b *Builder) ParseNumber(text string, span ast.Span) number.Value {

@@ -66,14 +66,14 @@ func (b *Builder) AddOrSubtract(op ast.Op, left, right Operand) Operand {
 func (b *Builder) percentAfterAmount(op ast.Op, left, right Operand) {
 	amount, sign, rate := b.Spell(left.Span), SignOf(op), b.Quote(right.Span)
 	base, decimal := amount, "1 * "+rate
-	if node := b.Nodes[left.ID]; node.Kind == Operation && node.Span == left.Span && node.count > 1 {
+	if node := b.Nodes[left.ID]; node.Kind == ast.OperationExpr && node.Span == left.Span && len(b.Children(left.ID)) > 1 {
 		base = "(" + amount + ")"
 	}
 	if b.IsLiteral(right) {
 		decimal, _ = b.Number(right.ID).Decimal()
 	}
 	b.Ambiguous(left.Span.Join(right.Span),
-		fmt.Sprintf("%s * (1 %s %s)", base, sign, rate), fmt.Sprintf("%s %s %s", amount, sign, Clip(decimal)))
+		fmt.Sprintf("%s * (1 %s %s)", base, sign, rate), fmt.Sprintf("%s %s %s", amount, sign, ast.Clip(decimal)))
 }
 
 // MultiplyOrDivide remembers that a share of a percentage is still a rate.

@@ -3,10 +3,8 @@ package syntax
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/internal/library/shorten"
 )
 
 // Attempt runs a reader, and returns its refusal if it makes one.
@@ -47,27 +45,7 @@ func (b *Builder) Ambiguity(span ast.Span, first, second string) *ast.Error {
 func (b *Builder) DecimalComma(span ast.Span, whole, fraction string) {
 	b.Fail(ast.CodeAmbiguous, span, "the comma in "+b.Quote(span)+" could be a decimal point or a separator",
 		fmt.Sprintf("write %s.%s or %[1]s%[2]s; commas group digits only in threes, as in 12,500",
-			Clip(strings.ReplaceAll(whole, ".", "")), Clip(fraction)))
-}
-
-// Typed returns the source text at span.
-func (t *Tree) Typed(span ast.Span) string { return t.Source[span.Start:span.End] }
-
-// Quote returns the source text at span, made fit for a message.
-func (t *Tree) Quote(span ast.Span) string { return Clip(t.Typed(span)) }
-
-// Clip makes text fit for a message: short, printable and on one line.
-func Clip(text string) string {
-	const longest, kept = 72, 48
-	if len(text) > longest {
-		text = shorten.Middle(text, kept)
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, text)
+			ast.Clip(strings.ReplaceAll(whole, ".", "")), ast.Clip(fraction)))
 }
 
 // SignOf spells an operator for a hint.

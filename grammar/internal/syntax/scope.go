@@ -1,48 +1,43 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
 
-// Surroundings is what a program can name without binding it.
-type Surroundings interface {
-	// HasValue reports whether the caller supplies a value of that name.
-	HasValue(name string) bool
-	// HasPercentage reports whether that value was written as a percentage, or is a list that opens with one.
-	HasPercentage(name string) bool
-	// HasAgent reports whether the caller declares an agent of that name.
-	HasAgent(name string) bool
-	// Function reports whether the library, or the caller, has a function of that
-	// name, and whether it takes just one number, and so may go without brackets.
-	Function(name string) (unary, ok bool)
-}
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/internal/library/prelude"
+)
+
+// Outer is what a program can name without binding it.
+type Outer = ast.Env
 
 // Scope knows which names are bound at the point that a reader has reached.
 // Notation depends on that: 3x(4) has two factors or three.
 type Scope struct {
-	Surroundings
+	*Outer
 	names map[string]meaning
 }
 
 type meaning struct {
-	kind Kind // Bind or Define
+	kind ast.NodeKind // Bind or Define
 	form Form
 }
 
-func (s *Scope) resetScope(outer Surroundings) {
+func (s *Scope) resetScope(outer *ast.Env) {
 	const few = 64 // clearing a larger table would slow the next small program
 	if len(s.names) > few {
 		s.names = nil
 	}
 	clear(s.names)
-	s.Surroundings = outer
+	s.Outer = outer
 }
 
 // BindValue notes that a name has a value, which was written in the given form.
 func (s *Scope) BindValue(name string, form Form) {
-	s.set(name, meaning{Bind, form & (FormMeaning | FormNumber)})
+	s.set(name, meaning{ast.BindStmt, form & (FormMeaning | FormNumber)})
 }
 
 // BindFunction notes that the program defines a function.
-func (s *Scope) BindFunction(name string) { s.set(name, meaning{kind: Define}) }
+func (s *Scope) BindFunction(name string) { s.set(name, meaning{kind: ast.DefineStmt}) }
 
 // BindLocal binds a parameter or a loop's variable, until restore is called.
 func (s *Scope) BindLocal(name string) (restore func()) {
@@ -61,7 +56,7 @@ func (s *Scope) set(name string, m meaning) {
 // IsBound reports whether the program or its caller has given a name a value.
 func (s *Scope) IsBound(name string) bool {
 	kind := s.names[name].kind
-	return kind == Bind || kind != Define && s.HasValue(name)
+	return kind == ast.BindStmt || kind != ast.DefineStmt && s.HasValue(name)
 }
 
 // IsFunction reports whether a name can be called, even if it is also bound.
@@ -73,17 +68,34 @@ func (s *Scope) IsFunction(name string) bool {
 	return ok
 }
 
-// IsConstant reports whether a name has a value when nothing binds it.
-func IsConstant(name string) bool { return name == "e" || strings.EqualFold(name, "pi") }
+// Function reports whether the caller or the library has a function of that
+// name, and whether it may be written without brackets, as in sin 30°.
+func (s *Scope) Function(name string) (unary, ok bool) {
+	if _, ok := s.Functions[name]; ok {
+		return false, true
+	}
+	return prelude.Has(name)
+}
 
 // IsDefined reports whether the program has defined a function of that name.
-func (s *Scope) IsDefined(name string) bool { return s.names[name].kind == Define }
+func (s *Scope) IsDefined(name string) bool { return s.names[name].kind == ast.DefineStmt }
 
 // FormOfName returns how the value was written that a name has, and whether the program itself bound it.
 func (s *Scope) FormOfName(name string) (Form, bool) {
 	m := s.names[name]
-	if m.kind != Bind && s.HasPercentage(name) {
+	if m.kind != ast.BindStmt && s.HasPercentage(name) {
 		return FormPercent | FormRate, false
 	}
-	return m.form, m.kind == Bind
+	return m.form, m.kind == ast.BindStmt
+}
+
+// BoundPercentages lists the names whose last value was written as a percentage.
+func (s *Scope) BoundPercentages() (names []string) {
+	for name, m := range s.names {
+		if m.kind == ast.BindStmt && m.form&FormPercent != 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

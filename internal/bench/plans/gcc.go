@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/planner"
 )
@@ -16,7 +18,7 @@ import (
 var operation = regexp.MustCompile(`^  (\S+) = (?:(\S+) [-+*/] |-)(\S+);`)
 
 // gcc counts the operations, and the longest chain of them, that GCC leaves of each program.
-func gcc(programs []*ast.Program) (total planner.Cost, err error) {
+func gcc(programs []*graph.Graph) (total planner.Cost, err error) {
 	var source strings.Builder
 	for i, program := range programs {
 		source.WriteString(inC(fmt.Sprint("f", i), program))
@@ -44,16 +46,16 @@ func gcc(programs []*ast.Program) (total planner.Cost, err error) {
 
 // inC writes a program as a function. Every number but 0 and 1 is a parameter,
 // so that GCC too must arrange the arithmetic rather than perform it.
-func inC(name string, program *ast.Program) string {
+func inC(name string, program *graph.Graph) string {
 	signs := map[ast.Op]string{ast.Add: "+", ast.Subtract: "-", ast.Multiply: "*", ast.Divide: "/", ast.Neg: "-"}
 	var numbers []float64
 	var parameters []string
 	var body strings.Builder
 	for i, node := range program.Nodes {
 		var value string
-		switch args := program.Args(ast.ID(i)); len(args) {
+		switch args := program.Args(graph.ID(i)); len(args) {
 		case 0:
-			number := program.Number(ast.ID(i)).Float64()
+			number := program.Number(graph.ID(i)).Float64()
 			if value = fmt.Sprint(number); number != 0 && number != 1 {
 				if !slices.Contains(numbers, number) {
 					numbers, parameters = append(numbers, number), append(parameters, fmt.Sprint("double p", len(numbers)))

@@ -14,7 +14,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
@@ -69,14 +71,14 @@ func report(path string) error {
 	return nil
 }
 
-func read(path string) (programs []*ast.Program, err error) {
+func read(path string) (programs []*graph.Graph, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	for line := range strings.Lines(string(text)) {
 		source, _, _ := strings.Cut(line, "\t")
-		program, err := grammar.Parse(source, grammar.Options{})
+		program, err := eval.Load(context.Background(), source, grammar.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -85,11 +87,11 @@ func read(path string) (programs []*ast.Program, err error) {
 	return programs, nil
 }
 
-func plan(programs []*ast.Program, targetName string) ([]costs, error) {
+func plan(programs []*graph.Graph, targetName string) ([]costs, error) {
 	t, _ := target.Builtin(targetName)
 	rows := make([]costs, len(programs))
 	for i, program := range programs {
-		for mode, outcome := range planner.CompileModes(context.Background(), program, planner.Options{Target: t}) {
+		for mode, outcome := range planner.ArrangeModes(context.Background(), program, planner.Options{Target: t}) {
 			if outcome.Err != nil {
 				return nil, fmt.Errorf("%s: %w", program.Source, outcome.Err)
 			}

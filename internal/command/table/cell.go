@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
@@ -98,7 +100,7 @@ func literal(text string) (number.Value, bool) {
 		return number.Value{}, false
 	}
 	// Within one cell, any space between digits can only part thousands.
-	p, err := grammar.Parse(strings.ReplaceAll(text, " ", "\u00a0"), grammar.Options{})
+	p, err := eval.Load(context.Background(), strings.ReplaceAll(text, " ", "\u00a0"), grammar.Options{})
 	if err != nil || p.Answer().Kind != ast.KindNumber {
 		return number.Value{}, false
 	}

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
@@ -60,7 +63,7 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, p
 	if mayCall || slices.ContainsFunc(f.columns, func(c column) bool { return f.isText(c) || c.doubt != nil }) {
 		return f, nil
 	}
-	f.Shapes, err = evaluator.NewShapes(ctx, f.Inputs(), func(ctx context.Context) (*ast.Program, error) {
+	f.Shapes, err = evaluator.NewShapes(ctx, f.Inputs(), func(ctx context.Context) (*graph.Graph, error) {
 		if template != nil {
 			return template, nil
 		}
@@ -70,10 +73,10 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, p
 }
 
 // parseWithInputs reads a program with an input for each column, and makes no calls.
-func parseWithInputs(ctx context.Context, source string, opts grammar.Options, columns []column) (*ast.Program, error) {
+func parseWithInputs(ctx context.Context, source string, opts grammar.Options, columns []column) (*graph.Graph, error) {
 	opts = without(opts, columns)
 	opts.Inputs, opts.Caller = namesOf(columns), nil
-	return grammar.ParseContext(ctx, source, opts)
+	return eval.Load(ctx, source, opts)
 }
 
 // without returns a copy of opts that may be added to, in which the columns' names are free.
@@ -96,9 +99,9 @@ func namesOf(columns []column) (names []string) {
 }
 
 // usesOf says which inputs a program has, and which of them a call takes as they are.
-func usesOf(p *ast.Program) (used, passed map[string]bool, hasCalls bool) {
+func usesOf(p *graph.Graph) (used, passed map[string]bool, hasCalls bool) {
 	used, passed = map[string]bool{}, map[string]bool{}
-	for id := range ast.ID(len(p.Nodes)) {
+	for id := range graph.ID(len(p.Nodes)) {
 		if p.Nodes[id].Op == ast.Input {
 			used[p.Name(id)] = true
 		}
@@ -159,7 +162,7 @@ func (f *Formula) takesPercentages(ctx context.Context, row *Row) bool {
 
 // Program returns the program for one row. A bad cell is an error only if the
 // program needs it, so it stands in as an input, which is never guessed at.
-func (f *Formula) Program(ctx context.Context, row Row) (*ast.Program, error) {
+func (f *Formula) Program(ctx context.Context, row Row) (*graph.Graph, error) {
 	if row.err != nil {
 		return nil, row.err
 	}
@@ -173,7 +176,7 @@ func (f *Formula) Program(ctx context.Context, row Row) (*ast.Program, error) {
 		}
 		opts.Data[c.name] = value
 	}
-	p, err := grammar.ParseContext(ctx, f.source, opts)
+	p, err := eval.Load(ctx, f.source, opts)
 	switch {
 	case faults == nil:
 	case hasCode(err, ast.CodeUnknownValue):

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 func outcome(answer ast.Data, err error) string {
@@ -58,7 +58,7 @@ func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 			shared++
 			own, err := formula.Program(t.Context(), row)
 			require.NoError(t, err, "%s at %v", source, values)
-			require.Equal(t, outcome(eval.Answer(t.Context(), own)), string(text), "%s at %v", source, values)
+			require.Equal(t, outcome(evaluator.Answer(t.Context(), own)), string(text), "%s at %v", source, values)
 		}
 		require.Greater(t, shared, rowCount/4, source)
 	}

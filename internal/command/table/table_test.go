@@ -22,6 +22,7 @@ import (
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
 	"github.com/calcc-dev/calcc/internal/command/textfile"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 // apply returns each row's answer or error, and any error that ends the table.
@@ -35,7 +36,7 @@ func apply(r io.Reader, opts table.Options, source string, program grammar.Optio
 			var answer ast.Data
 			p, err := formula.Program(ctx, row)
 			if err == nil {
-				answer, err = eval.Answer(ctx, p)
+				answer, err = evaluator.Answer(ctx, p)
 			}
 			if err != nil {
 				lines = append(lines, err.Error())
@@ -135,9 +136,9 @@ func TestCellsReadAsProgramsDo(t *testing.T) {
 			cell += parts[r.IntN(len(parts))]
 		}
 		if got, err := table.Number(cell, table.Point); err == nil {
-			p, err := grammar.Parse(cell, grammar.Options{})
+			p, err := eval.Load(context.Background(), cell, grammar.Options{})
 			require.NoError(t, err, cell)
-			require.Equal(t, outcome(eval.Answer(t.Context(), p)), got.String(), cell)
+			require.Equal(t, outcome(evaluator.Answer(t.Context(), p)), got.String(), cell)
 		}
 	}
 }
@@ -166,7 +167,7 @@ func TestEveryCellComesBackInOrder(t *testing.T) {
 func TestCallsTakeText(t *testing.T) {
 	var sent []string
 	program := grammar.Options{
-		Agents: map[string]grammar.Agent{"shop": {}},
+		Agents: map[string]ast.Agent{"shop": {}},
 		Caller: func(_ context.Context, _, _ string, args json.RawMessage) (ast.Data, error) {
 			sent = append(sent, strings.ReplaceAll(string(args), " ", ""))
 			return ast.Scalar(number.Int(10)), nil

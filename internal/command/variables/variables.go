@@ -4,6 +4,7 @@
 package variables
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
 	"github.com/calcc-dev/calcc/internal/library/yamlfile"
@@ -24,7 +26,7 @@ const NameHint = "use letters, digits and _, as in tax_rate"
 
 // IsName reports whether a program can refer to name. One that wrote tax-rate would subtract.
 func IsName(name string) bool {
-	program, err := grammar.Parse(name, grammar.Options{Vars: map[string]number.Value{name: number.Int(1)}})
+	program, err := eval.Load(context.Background(), name, grammar.Options{Vars: map[string]number.Value{name: number.Int(1)}})
 	return err == nil && len(program.Bindings) == 1 && program.Bindings[0].Name == name
 }
 

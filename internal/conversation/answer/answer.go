@@ -15,10 +15,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/conversation/llm"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 )
@@ -68,23 +70,23 @@ func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) 
 	program := r.program
 	if program == nil || program.HasUnknowns() {
 		var err error
-		if program, err = grammar.ParseContext(ctx, r.Source, r.options); err != nil {
+		if program, err = eval.Load(ctx, r.Source, r.options); err != nil {
 			return nil, err
 		}
 	}
 
-	var bindings []ast.Binding
+	var bindings []graph.Binding
 	if r.options.KeepBindings { // never for a model, whose working must not overwrite the asker's names
 		bindings = ownBindings(program)
 	}
-	wanted := ast.Datum[ast.ID]{Kind: ast.KindList, Items: make([]ast.Datum[ast.ID], 0, len(bindings)+1)}
+	wanted := ast.Datum[graph.ID]{Kind: ast.KindList, Items: make([]ast.Datum[graph.ID], 0, len(bindings)+1)}
 	for _, binding := range bindings {
 		wanted.Items = append(wanted.Items, binding.Value)
 	}
 	wanted.Items = append(wanted.Items, program.Answer())
 	all := *program
 	all.SetAnswer(wanted)
-	values, err := eval.Answer(ctx, &all)
+	values, err := evaluator.Answer(ctx, &all)
 	if err != nil {
 		return nil, err
 	}
@@ -106,15 +108,15 @@ func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) 
 }
 
 // ownBindings returns the bindings that the program itself leaves in force, the last first.
-func ownBindings(program *ast.Program) []ast.Binding {
-	var bindings []ast.Binding
+func ownBindings(program *graph.Graph) []graph.Binding {
+	var bindings []graph.Binding
 	bound := map[string]bool{}
 	for _, binding := range slices.Backward(program.Bindings) {
 		if binding.Supplied || bound[binding.Name] {
 			continue
 		}
 		if binding.Definition != "" {
-			binding.Value = ast.Datum[ast.ID]{Kind: ast.KindList} // which has nothing to evaluate
+			binding.Value = ast.Datum[graph.ID]{Kind: ast.KindList} // which has nothing to evaluate
 		}
 		bindings, bound[binding.Name] = append(bindings, binding), true
 	}

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
@@ -20,7 +23,7 @@ type Reading struct {
 	Source  string // the line, or what the model made of it
 	ByModel bool   // so the asker must be shown it
 
-	program *ast.Program // with its calls not made; nil if one of them decides its shape
+	program *graph.Graph // with its calls not made; nil if one of them decides its shape
 	unknown error        // says which, in that case
 	options grammar.Options
 }
@@ -30,7 +33,7 @@ func (r Reader) parse(ctx context.Context, source string, opts grammar.Options) 
 	reading := Reading{Source: source, options: opts}
 	opts.Caller = nil
 	job := func(ctx context.Context) (err error) {
-		reading.program, err = grammar.ParseContext(ctx, source, opts)
+		reading.program, err = eval.Load(ctx, source, opts)
 		if refusal, ok := errors.AsType[*ast.Error](err); ok && refusal.Code == ast.CodeUnknownValue {
 			reading.unknown, err = err, nil
 		}
@@ -47,14 +50,14 @@ func (r Reader) parse(ctx context.Context, source string, opts grammar.Options) 
 
 // Program returns the program to plan, in which calls are still calls. It fails if
 // one of them decides the program's shape.
-func (r Reading) Program() (*ast.Program, error) { return r.program, r.unknown }
+func (r Reading) Program() (*graph.Graph, error) { return r.program, r.unknown }
 
 // String returns the reading as plain arithmetic, where it has one.
 func (r Reading) String() string {
 	if r.program == nil {
 		return r.Source
 	}
-	return ast.Format(r.program)
+	return graph.Format(r.program)
 }
 
 // Note says how the line was read, and by whom. A program that expands a long way
@@ -77,7 +80,7 @@ var functionUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // Calculates is false of a reading that only mentions numbers or names. A function
 // such as len may leave no operation in the program, so the text is looked at too.
 func (r Reading) Calculates() bool {
-	return r.program == nil || functionUse().MatchString(r.Source) || slices.ContainsFunc(r.program.Nodes, func(node ast.Node) bool {
+	return r.program == nil || functionUse().MatchString(r.Source) || slices.ContainsFunc(r.program.Nodes, func(node graph.Node) bool {
 		return !slices.Contains([]ast.Op{ast.Number, ast.Neg, ast.Name, ast.Pi, ast.E}, node.Op)
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/primer"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
@@ -141,8 +143,8 @@ func unwrap(reply string) string {
 
 // showsWork refuses bare numbers, which the model must have worked out for itself.
 func showsWork(reading Reading) error {
-	isConstant := func(node ast.Node) bool { return node.Op == ast.Pi || node.Op == ast.E }
-	isRemembered := func(binding ast.Binding) bool { return binding.Supplied }
+	isConstant := func(node graph.Node) bool { return node.Op == ast.Pi || node.Op == ast.E }
+	isRemembered := func(binding graph.Binding) bool { return binding.Supplied }
 	if reading.Calculates() || slices.ContainsFunc(reading.program.Nodes, isConstant) || slices.ContainsFunc(reading.program.Bindings, isRemembered) {
 		return nil
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 
@@ -153,13 +155,13 @@ func (b *Bot) respond(ctx context.Context, text string, memory *answer.Memory) (
 
 // calculate gives the true value, where the router's is 0.30000000000000004, but
 // only once the router has run the plan and agreed.
-func (b *Bot) calculate(ctx context.Context, reading answer.Reading, program *ast.Program, memory *answer.Memory) (result *answer.Answer, err error) {
+func (b *Bot) calculate(ctx context.Context, reading answer.Reading, program *graph.Graph, memory *answer.Memory) (result *answer.Answer, err error) {
 	var plan *planner.Plan
 	err = b.gate.Compile(ctx, program.Source, func(ctx context.Context) error {
 		if result, err = reading.Evaluate(ctx, memory); err != nil {
 			return err
 		}
-		if plan, err = planner.CompileContext(ctx, program, b.Planning); err != nil {
+		if plan, err = planner.Arrange(ctx, program, b.Planning); err != nil {
 			return err
 		}
 		if len(plan.Tasks) > maxTasks {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/conversation/answer"
@@ -56,17 +58,17 @@ func needsNoMemory(text string) bool {
 
 // isCalculation is false of a reading that merely mentions a number: "twenty one",
 // "what is it". It is false of text too, which the bot must not be made to repeat.
-func isCalculation(reading answer.Reading, program *ast.Program) bool {
+func isCalculation(reading answer.Reading, program *graph.Graph) bool {
 	return isNumeric(program.Answer()) && (reading.ByModel || program.EndsInBinding || reading.Calculates() || askedName(program) != "")
 }
 
-func isNumeric(d ast.Datum[ast.ID]) bool {
-	isOther := func(item ast.Datum[ast.ID]) bool { return !isNumeric(item) }
+func isNumeric(d ast.Datum[graph.ID]) bool {
+	isOther := func(item ast.Datum[graph.ID]) bool { return !isNumeric(item) }
 	return d.Kind == ast.KindNumber || len(d.Items) > 0 && !slices.ContainsFunc(d.Items, isOther)
 }
 
 // askedName returns the x of "what is x?", if x is spelt out, and otherwise nothing.
-func askedName(program *ast.Program) string {
+func askedName(program *graph.Graph) string {
 	asked := strings.Trim(opening().ReplaceAllString(program.Source, ""), " ?")
 	if asked == "pi" || asked == "e" || len(program.Bindings) == 1 && asked == program.Bindings[0].Name {
 		return asked

@@ -82,7 +82,7 @@ func (s *Session) withPlan(ctx context.Context, show func(*planner.Plan) error) 
 	if err != nil {
 		return err
 	}
-	plan, err := planner.CompileContext(ctx, program, s.Planning)
+	plan, err := planner.Arrange(ctx, program, s.Planning)
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/calcc-dev/calcc/eval"
 )
 
 type generator struct{ *rand.Rand }
@@ -65,7 +63,7 @@ func benchmark(b *testing.B, name, source string) {
 	})
 	b.Run("Value/"+name, func(b *testing.B) {
 		for b.Loop() {
-			if v, err := eval.Value(p); err != nil || v.String() == "" {
+			if v, err := trueValue(p); err != nil || v.String() == "" {
 				b.Fatal(err)
 			}
 		}

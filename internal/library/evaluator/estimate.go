@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
@@ -31,7 +33,7 @@ var sheets = sync.Pool{New: func() any { return new(sheet) }}
 
 // estimate evaluates the whole program in machine words, and keeps at least the
 // wanted nodes. The sheet is nil if some node needs more than that, or has a fault.
-func estimate(ctx context.Context, p *ast.Program, needs unknowns, wanted []ast.ID) (*sheet, error) {
+func estimate(ctx context.Context, p *graph.Graph, needs unknowns, wanted []graph.ID) (*sheet, error) {
 	const (
 		shareFrom = 1 << 15 // nodes; sharing slots takes a pass of its own
 		stride    = 1 << 10 // nodes between reports to the meter
@@ -43,7 +45,7 @@ func estimate(ctx context.Context, p *ast.Program, needs unknowns, wanted []ast.
 	s.slots = slices.Grow(s.slots[:0], int(count))[:count]
 	for first := 0; first < len(p.Nodes); first += stride {
 		end := min(first+stride, len(p.Nodes))
-		if err := meter.Spend(int64(end-first) * stepsPerNode); err != nil || !s.fill(p, needs, ast.ID(first), ast.ID(end)) {
+		if err := meter.Spend(int64(end-first) * stepsPerNode); err != nil || !s.fill(p, needs, graph.ID(first), graph.ID(end)) {
 			s.release()
 			return nil, err
 		}
@@ -58,7 +60,7 @@ func (s *sheet) release() {
 	}
 }
 
-func (s *sheet) at(id ast.ID) *arith.Estimate {
+func (s *sheet) at(id graph.ID) *arith.Estimate {
 	if s.slotOf != nil {
 		return &s.slots[s.slotOf[id]]
 	}
@@ -66,7 +68,7 @@ func (s *sheet) at(id ast.ID) *arith.Estimate {
 }
 
 // fill estimates a run of nodes from their operands, and reports whether it could.
-func (s *sheet) fill(p *ast.Program, needs unknowns, first, end ast.ID) bool {
+func (s *sheet) fill(p *graph.Graph, needs unknowns, first, end graph.ID) bool {
 	ok := true
 	for id := first; ok && id < end; id++ {
 		switch op := p.Nodes[id].Op; {
@@ -82,7 +84,7 @@ func (s *sheet) fill(p *ast.Program, needs unknowns, first, end ast.ID) bool {
 }
 
 // gather returns the estimates of some nodes, until the next call.
-func (s *sheet) gather(ids []ast.ID) []*arith.Estimate {
+func (s *sheet) gather(ids []graph.ID) []*arith.Estimate {
 	if len(ids) == 2 { // as for most
 		s.pair[0], s.pair[1] = s.at(ids[0]), s.at(ids[1])
 		return s.pair[:]
@@ -119,7 +121,7 @@ func (s *scratch) applyExactly(op *operation.Definition, z *arith.Estimate, oper
 }
 
 // appendValues appends the nodes' values, if the sheet is enough to print them all.
-func (s *sheet) appendValues(dst []number.Value, p *ast.Program, ids []ast.ID) ([]number.Value, bool) {
+func (s *sheet) appendValues(dst []number.Value, p *graph.Graph, ids []graph.ID) ([]number.Value, bool) {
 	if s == nil {
 		return nil, false
 	}
@@ -143,8 +145,8 @@ func (s *sheet) appendValues(dst []number.Value, p *ast.Program, ids []ast.ID) (
 // later finds in full the values whose printed digits are known. It has no
 // context, since it may be asked when their request is over.
 type later struct {
-	program *ast.Program
-	ids     []ast.ID
+	program *graph.Graph
+	ids     []graph.ID
 
 	once   sync.Once
 	values []arith.Value
@@ -162,7 +164,7 @@ func (l *later) Value(index int) (arith.Value, error) {
 }
 
 // appendTruths appends the nodes' truths, if the sheet is enough for them all.
-func (s *sheet) appendTruths(dst []Truth, ids []ast.ID) ([]Truth, bool) {
+func (s *sheet) appendTruths(dst []Truth, ids []graph.ID) ([]Truth, bool) {
 	if s == nil {
 		return nil, false
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/operation"
@@ -17,7 +19,7 @@ const stepsPerNode = 30
 // decide every node and to vouch for the wanted ones. It goes on, for as long as
 // the budget lasts, until they are also settled.
 func evaluate(
-	ctx context.Context, p *ast.Program, needs unknowns, wanted []ast.ID, settled func(*arith.Context, arith.Value) bool,
+	ctx context.Context, p *graph.Graph, needs unknowns, wanted []graph.ID, settled func(*arith.Context, arith.Value) bool,
 ) ([]arith.Value, error) {
 	slotOf, reused, count := assignSlots(p, wanted)
 	e := evaluation{p, needs, arith.NewMeteredContext(work.NewMeter(ctx)), slotOf, reused, make([]arith.Value, count)}
@@ -41,7 +43,7 @@ func evaluate(
 }
 
 type evaluation struct {
-	program *ast.Program
+	program *graph.Graph
 	needs   unknowns
 	context *arith.Context
 	slotOf  []int32
@@ -49,9 +51,9 @@ type evaluation struct {
 	slots   []arith.Value
 }
 
-func (e *evaluation) at(id ast.ID) *arith.Value { return &e.slots[e.slotOf[id]] }
+func (e *evaluation) at(id graph.ID) *arith.Value { return &e.slots[e.slotOf[id]] }
 
-func (e *evaluation) gather(values []arith.Value, ids []ast.ID) []arith.Value {
+func (e *evaluation) gather(values []arith.Value, ids []graph.ID) []arith.Value {
 	values = slices.Grow(values, len(ids))
 	for _, id := range ids {
 		values = append(values, *e.at(id))
@@ -60,10 +62,10 @@ func (e *evaluation) gather(values []arith.Value, ids []ast.ID) []arith.Value {
 }
 
 // run makes one pass at the context's precision, and stops at the first fault.
-func (e *evaluation) run(wanted []ast.ID) (culprit ast.ID, ok bool) {
+func (e *evaluation) run(wanted []graph.ID) (culprit graph.ID, ok bool) {
 	p := e.program
 	var args []arith.Value
-	for id := ast.ID(0); id <= p.Root(); id++ {
+	for id := graph.ID(0); id <= p.Root(); id++ {
 		switch op, result := p.Nodes[id].Op, e.at(id); {
 		case op == ast.Number:
 			*result = literal(p, id)

@@ -11,21 +11,24 @@ package evaluator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
 // Value returns the true value of one node.
-func Value(ctx context.Context, p *ast.Program, id ast.ID) (number.Value, error) {
+func Value(ctx context.Context, p *graph.Graph, id graph.ID) (number.Value, error) {
 	var one [1]number.Value
-	_, err := Values(ctx, p, []ast.ID{id}, one[:0])
+	_, err := Values(ctx, p, []graph.ID{id}, one[:0])
 	return one[0], err
 }
 
 // Values appends the true values of some nodes to dst.
-func Values(ctx context.Context, p *ast.Program, ids []ast.ID, dst []number.Value) ([]number.Value, error) {
+func Values(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []number.Value) ([]number.Value, error) {
 	needs := findUnknowns(p)
 	for _, id := range ids {
 		if needs.unknown(id) {
@@ -69,7 +72,7 @@ type Truth struct {
 
 // Truths appends the truths of some nodes to dst. It refuses what Values
 // refuses, but for unknowns, and on most programs does not allocate.
-func Truths(ctx context.Context, p *ast.Program, ids []ast.ID, dst []Truth) ([]Truth, error) {
+func Truths(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []Truth) ([]Truth, error) {
 	needs := findUnknowns(p)
 	s, err := estimate(ctx, p, needs, ids)
 	if err != nil {
@@ -100,4 +103,21 @@ func truthOf(v arith.Value) Truth {
 	return Truth{Hi: hi, Lo: lo, Err: err, Zero: v.Sign() == 0, Whole: v.IsWhole()}
 }
 
-func literal(p *ast.Program, id ast.ID) arith.Value { return arith.Value(p.Number(id)) }
+func literal(p *graph.Graph, id graph.ID) arith.Value { return arith.Value(p.Number(id)) }
+
+// Answer returns the true value of each of the graph's answers, in their shape.
+func Answer(ctx context.Context, p *graph.Graph) (ast.Data, error) {
+	if err := ctx.Err(); err != nil {
+		return ast.Data{}, err
+	}
+	answer := p.Answer()
+	if answer.Kind == ast.KindNumber {
+		v, err := Value(ctx, p, answer.Number)
+		return ast.Data{Number: v, Name: answer.Name, Angle: answer.Angle}, err
+	}
+	values, err := Values(ctx, p, slices.Collect(answer.Numbers()), nil)
+	if err != nil {
+		return ast.Data{}, err
+	}
+	return InShape(answer, values), nil
+}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -19,14 +21,14 @@ import (
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
-func parse(t require.TestingT, source string) *ast.Program {
-	p, err := grammar.Parse(source, grammar.Options{})
+func parse(t require.TestingT, source string) *graph.Graph {
+	p, err := eval.Load(context.Background(), source, grammar.Options{})
 	require.NoError(t, err)
 	return p
 }
 
-func measure(p *ast.Program) (evaluator.Truth, error) {
-	truths, err := evaluator.Truths(context.Background(), p, []ast.ID{p.Root()}, make([]evaluator.Truth, 0, 1))
+func measure(p *graph.Graph) (evaluator.Truth, error) {
+	truths, err := evaluator.Truths(context.Background(), p, []graph.ID{p.Root()}, make([]evaluator.Truth, 0, 1))
 	if err != nil {
 		return evaluator.Truth{}, err
 	}
@@ -34,9 +36,9 @@ func measure(p *ast.Program) (evaluator.Truth, error) {
 }
 
 // outcome is the printed value, or the code of the refusal, which Truths must share.
-func outcome(t *testing.T, p *ast.Program) string {
+func outcome(t *testing.T, p *graph.Graph) string {
 	t.Helper()
-	v, err := eval.Value(p)
+	v, err := trueValue(p)
 	truth, measureErr := measure(p)
 	require.Equal(t, err, measureErr)
 	if err != nil {
@@ -74,7 +76,7 @@ func TestFaultPointsAtItsPlace(t *testing.T) {
 		"x = 9; 1 + x^x^x + 2":  "x^x^x",
 		"1 + floor(exp(ln(7)))": "floor(exp(ln(7)))",
 	} {
-		_, err := eval.Value(parse(t, source))
+		_, err := trueValue(parse(t, source))
 		var refusal *ast.Error
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, place, source[refusal.Span.Start:refusal.Span.End])
@@ -106,7 +108,7 @@ func TestValues(t *testing.T) {
 		"a = 1e30; b = a; b - 1e30": {"1" + strings.Repeat("0", 30), "1" + strings.Repeat("0", 30)},
 	} {
 		p := parse(t, source)
-		values, err := eval.Values(p, []ast.ID{p.Bindings[0].Value.Number, p.Bindings[1].Value.Number})
+		values, err := evaluator.Values(context.Background(), p, []graph.ID{p.Bindings[0].Value.Number, p.Bindings[1].Value.Number}, nil)
 		require.NoError(t, err)
 		assert.Equal(t, want, []string{values[0].String(), values[1].String()})
 	}
@@ -128,7 +130,7 @@ func TestResultAsVariable(t *testing.T) {
 		{"exp(1e-100)", "x - 1", "1e-100"},
 		{"sin(1)", "x + 1e-70 - x", "undecidable"},
 	} {
-		first, err := eval.Value(parse(t, c.first))
+		first, err := trueValue(parse(t, c.first))
 		require.NoError(t, err)
 		text, err := first.MarshalText()
 		require.NoError(t, err)
@@ -136,7 +138,7 @@ func TestResultAsVariable(t *testing.T) {
 		require.NoError(t, saved.UnmarshalText(text))
 
 		for _, x := range []number.Value{first, saved} {
-			p, err := grammar.Parse(c.then, grammar.Options{Vars: map[string]number.Value{"x": x}})
+			p, err := eval.Load(context.Background(), c.then, grammar.Options{Vars: map[string]number.Value{"x": x}})
 			require.NoError(t, err)
 			assert.Equal(t, c.want, outcome(t, p), c)
 		}
@@ -144,7 +146,7 @@ func TestResultAsVariable(t *testing.T) {
 }
 
 func TestWorkIsBudgeted(t *testing.T) {
-	_, err := eval.Value(parse(t, "x = 2^3000000; "+strings.Repeat("x + 1 - x + ", 10_000)+"1"))
+	_, err := trueValue(parse(t, "x = 2^3000000; "+strings.Repeat("x + 1 - x + ", 10_000)+"1"))
 	require.ErrorContains(t, err, "too much work")
 }
 
@@ -157,14 +159,14 @@ func TestLongProductOfWholeNumbers(t *testing.T) {
 	assert.Equal(t, "0", outcome(t, parse(t, "1e400 * 0 * 1e600000 * 1e600000")))
 
 	p := parse(t, "1e30 * 2 * 3 * 5")
-	values, err := eval.Values(p, []ast.ID{p.Args(p.Root())[0]})
+	values, err := evaluator.Values(context.Background(), p, []graph.ID{p.Args(p.Root())[0]}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, 6e30, values[0].Float64())
 }
 
 func TestLongProgramKeepsWhatItNeeds(t *testing.T) {
 	p := parse(t, "first = 1/8; x = 0;"+strings.Repeat("unused = x*9; x = mean(x, x + 4) - 1;", 5000)+"x + first")
-	values, err := eval.Values(p, []ast.ID{p.Bindings[3].Value.Number, p.Root()})
+	values, err := evaluator.Values(context.Background(), p, []graph.ID{p.Bindings[3].Value.Number, p.Root()}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1", "5000.125"}, []string{values[0].String(), values[1].String()})
 
@@ -173,8 +175,12 @@ func TestLongProgramKeepsWhatItNeeds(t *testing.T) {
 }
 
 func TestFractionsGoOnAsBounds(t *testing.T) {
-	v, err := eval.Value(parse(t, "x = 1 + 1/3^20;"+strings.Repeat(" x = x*x;", 30)+" x"))
+	v, err := trueValue(parse(t, "x = 1 + 1/3^20;"+strings.Repeat(" x = x*x;", 30)+" x"))
 	require.NoError(t, err)
 	assert.Equal(t, "1.3606277139143184", v.String())
 	assert.False(t, v.IsExact())
+}
+
+func trueValue(p *graph.Graph) (number.Value, error) {
+	return evaluator.Value(context.Background(), p, p.Answer().Number)
 }

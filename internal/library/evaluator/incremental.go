@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
@@ -19,7 +21,7 @@ import (
 // budget. Every answer is proved: one that the bounds leave open is an error. So
 // is an unknown, or a fault, in what the question needs; other nodes may have either.
 type Incremental struct {
-	program *ast.Program
+	program *graph.Graph
 	context *arith.Context
 	needs   unknowns
 	trial   *trial // usually nil
@@ -28,8 +30,8 @@ type Incremental struct {
 	pages     []*[pageSize]arith.Estimate // which, unlike one slice, are never copied as they grow
 	estimated []bool                      // whether the pages hold the node
 
-	exact   map[ast.ID]computed
-	pending []ast.ID
+	exact   map[graph.ID]computed
+	pending []graph.ID
 	args    []arith.Value
 }
 
@@ -42,15 +44,15 @@ type computed struct {
 }
 
 // NewIncremental returns an evaluator for p, which may grow but not otherwise change.
-func NewIncremental(ctx context.Context, p *ast.Program) *Incremental {
+func NewIncremental(ctx context.Context, p *graph.Graph) *Incremental {
 	t, _ := ctx.Value(trialKey{}).(*trial)
 	return &Incremental{program: p, context: arith.NewMeteredContext(work.NewMeter(ctx)), trial: t}
 }
 
 // IsKnown reports whether the node needs no input and no call.
-func (k *Incremental) IsKnown(id ast.ID) bool { return k.trial != nil || !k.varies(id) }
+func (k *Incremental) IsKnown(id graph.ID) bool { return k.trial != nil || !k.varies(id) }
 
-func (k *Incremental) varies(id ast.ID) bool {
+func (k *Incremental) varies(id graph.ID) bool {
 	if !k.program.HasUnknowns() {
 		return false
 	}
@@ -59,7 +61,7 @@ func (k *Incremental) varies(id ast.ID) bool {
 }
 
 // leaf returns the value of a literal, or of an input on trial.
-func (k *Incremental) leaf(id ast.ID) (arith.Value, bool) {
+func (k *Incremental) leaf(id graph.ID) (arith.Value, bool) {
 	switch op := k.program.Nodes[id].Op; {
 	case op == ast.Number:
 		return literal(k.program, id), true
@@ -70,8 +72,8 @@ func (k *Incremental) leaf(id ast.ID) (arith.Value, bool) {
 }
 
 // Sign returns -1, 0 or 1.
-func (k *Incremental) Sign(id ast.ID) (sign int, err error) {
-	defer func() { k.note(guard{a: id, b: ast.NoID, sign: sign}, err == nil) }()
+func (k *Incremental) Sign(id graph.ID) (sign int, err error) {
+	defer func() { k.note(guard{a: id, b: graph.NoID, sign: sign}, err == nil) }()
 	if x := k.estimate(id); x != nil {
 		if sign, sure := x.Sign(); sure {
 			return sign, nil
@@ -82,7 +84,7 @@ func (k *Incremental) Sign(id ast.ID) (sign int, err error) {
 }
 
 // Compare returns the sign of a-b. If that cannot be told, the error points at span.
-func (k *Incremental) Compare(a, b ast.ID, span ast.Span) (sign int, err error) {
+func (k *Incremental) Compare(a, b graph.ID, span ast.Span) (sign int, err error) {
 	defer func() { k.note(guard{a: a, b: b, sign: sign}, err == nil) }()
 	if x, y := k.estimate(a), k.estimate(b); x != nil && y != nil {
 		if sign, sure := x.Compare(y); sure {
@@ -108,7 +110,7 @@ const maxLikeness = 256
 
 // alike reports whether two nodes are the same formula, which proves them equal
 // where bounds cannot: ln(2) == ln(2).
-func (k *Incremental) alike(a, b ast.ID, budget *int) bool {
+func (k *Incremental) alike(a, b graph.ID, budget *int) bool {
 	p := k.program
 	if *budget--; a == b || *budget < 0 {
 		return a == b
@@ -123,12 +125,12 @@ func (k *Incremental) alike(a, b ast.ID, budget *int) bool {
 		return k.alike(a, p.Args(b)[0], budget)
 	}
 	return p.Nodes[a].Op == p.Nodes[b].Op && p.Nodes[a].Op != ast.Number && p.Nodes[a].Op != ast.Input &&
-		slices.EqualFunc(p.Args(a), p.Args(b), func(x, y ast.ID) bool { return k.alike(x, y, budget) })
+		slices.EqualFunc(p.Args(a), p.Args(b), func(x, y graph.ID) bool { return k.alike(x, y, budget) })
 }
 
 // Whole returns the node's value, if that is a whole number that fits.
-func (k *Incremental) Whole(id ast.ID) (n int64, ok bool, err error) {
-	defer func() { k.note(guard{a: id, b: ast.NoID, whole: n}, ok) }()
+func (k *Incremental) Whole(id graph.ID) (n int64, ok bool, err error) {
+	defer func() { k.note(guard{a: id, b: graph.NoID, whole: n}, ok) }()
 	if v, small := k.small(id); small {
 		n, ok = v.Int64()
 		return n, ok, nil
@@ -142,8 +144,8 @@ func (k *Incremental) Whole(id ast.ID) (n int64, ok bool, err error) {
 }
 
 // Value returns the node's true value, for a message or a call's argument. To decide by it, use the other methods.
-func (k *Incremental) Value(id ast.ID) (number.Value, error) {
-	k.note(guard{a: id, b: ast.NoID}, false)
+func (k *Incremental) Value(id graph.ID) (number.Value, error) {
+	k.note(guard{a: id, b: graph.NoID}, false)
 	v, small := k.small(id)
 	if small {
 		return number.Value(v), nil
@@ -156,7 +158,7 @@ func (k *Incremental) Value(id ast.ID) (number.Value, error) {
 }
 
 // Small returns the node's value, if machine words find it exactly. It costs next to nothing.
-func (k *Incremental) Small(id ast.ID) (number.Value, bool) {
+func (k *Incremental) Small(id graph.ID) (number.Value, bool) {
 	if k.trial != nil && k.varies(id) { // the caller can do without, and the shape then fits more rows
 		return number.Value{}, false
 	}
@@ -164,7 +166,7 @@ func (k *Incremental) Small(id ast.ID) (number.Value, bool) {
 	return number.Value(v), ok
 }
 
-func (k *Incremental) small(id ast.ID) (arith.Value, bool) {
+func (k *Incremental) small(id graph.ID) (arith.Value, bool) {
 	x := new(arith.Estimate)
 	if v, isLeaf := k.leaf(id); isLeaf { // spares a pass over the nodes before it
 		x.Set(v)
@@ -174,7 +176,7 @@ func (k *Incremental) small(id ast.ID) (arith.Value, bool) {
 	return x.Exact()
 }
 
-func (k *Incremental) exactEstimate(id ast.ID) *arith.Estimate {
+func (k *Incremental) exactEstimate(id graph.ID) *arith.Estimate {
 	if _, ok := k.small(id); !ok {
 		return nil
 	}
@@ -182,8 +184,8 @@ func (k *Incremental) exactEstimate(id ast.ID) *arith.Estimate {
 }
 
 // estimate estimates all nodes up to this one, and returns its estimate if it has one.
-func (k *Incremental) estimate(id ast.ID) *arith.Estimate {
-	for next := ast.ID(len(k.estimated)); next <= id; next++ {
+func (k *Incremental) estimate(id graph.ID) *arith.Estimate {
+	for next := graph.ID(len(k.estimated)); next <= id; next++ {
 		if next%pageSize == 0 {
 			k.pages = append(k.pages, new([pageSize]arith.Estimate))
 		}
@@ -195,9 +197,9 @@ func (k *Incremental) estimate(id ast.ID) *arith.Estimate {
 	return k.slot(id)
 }
 
-func (k *Incremental) slot(id ast.ID) *arith.Estimate { return &k.pages[id/pageSize][id%pageSize] }
+func (k *Incremental) slot(id graph.ID) *arith.Estimate { return &k.pages[id/pageSize][id%pageSize] }
 
-func (k *Incremental) fill(id ast.ID) bool {
+func (k *Incremental) fill(id graph.ID) bool {
 	op, s := k.program.Nodes[id].Op, &k.scratch
 	if v, isLeaf := k.leaf(id); isLeaf || op == ast.Input || op == ast.Call {
 		return isLeaf && k.slot(id).Set(v)
@@ -214,7 +216,7 @@ func (k *Incremental) fill(id ast.ID) bool {
 
 // decide puts a question about the nodes' values, at higher and higher precision,
 // until it leaves no fault in the context.
-func (k *Incremental) decide(question func([]arith.Value), ids ...ast.ID) error {
+func (k *Incremental) decide(question func([]arith.Value), ids ...graph.ID) error {
 	for _, id := range ids {
 		if !k.IsKnown(id) {
 			return k.needs.refusal(k.program, id)
@@ -233,10 +235,10 @@ func (k *Incremental) decide(question func([]arith.Value), ids ...ast.ID) error 
 
 // compute finds the nodes, and what they need, at the context's precision. It
 // returns the node that met a fault, or else the first.
-func (k *Incremental) compute(ids []ast.ID) (culprit ast.ID) {
+func (k *Incremental) compute(ids []graph.ID) (culprit graph.ID) {
 	p := k.program
 	if k.exact == nil {
-		k.exact = map[ast.ID]computed{}
+		k.exact = map[graph.ID]computed{}
 	}
 	for k.pending = append(k.pending[:0], ids...); len(k.pending) > 0; {
 		top := len(k.pending) - 1
@@ -263,7 +265,7 @@ func (k *Incremental) compute(ids []ast.ID) (culprit ast.ID) {
 }
 
 // lookUp returns the node's value, if it is at hand and precise enough.
-func (k *Incremental) lookUp(id ast.ID) (arith.Value, bool) {
+func (k *Incremental) lookUp(id graph.ID) (arith.Value, bool) {
 	if v, ok := k.leaf(id); ok {
 		return v, true
 	}
@@ -274,7 +276,7 @@ func (k *Incremental) lookUp(id ast.ID) (arith.Value, bool) {
 	return found.value, ok && (!found.value.IsBounded() || found.level >= k.context.Level())
 }
 
-func (k *Incremental) gather(ids []ast.ID) []arith.Value {
+func (k *Incremental) gather(ids []graph.ID) []arith.Value {
 	k.args = k.args[:0]
 	for _, id := range ids {
 		v, _ := k.lookUp(id)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -70,7 +72,7 @@ func TestWhole(t *testing.T) {
 
 // Were each question to start from nothing, these would spend the budget many times over.
 func TestQuestionsShareTheirWork(t *testing.T) {
-	p := ast.NewProgram("", 0)
+	p := graph.New("", 0)
 	k := evaluator.NewIncremental(t.Context(), p)
 	huge := p.Add(ast.Pow, ast.Span{}, p.AddNumber(number.Int(10), ast.Span{}), p.AddNumber(number.Int(400), ast.Span{}))
 	for total, i := huge, 0; i < 20_000; i++ {
@@ -82,7 +84,7 @@ func TestQuestionsShareTheirWork(t *testing.T) {
 }
 
 func TestUnknowns(t *testing.T) {
-	p := ast.NewProgram("x", 0)
+	p := graph.New("x", 0)
 	x, two := p.AddInput("x", ast.Span{End: 1}), p.AddNumber(number.Int(2), ast.Span{})
 	half, four := p.Add(ast.Divide, ast.Span{}, x, two), p.Add(ast.Multiply, ast.Span{}, two, two)
 	inverse := p.Add(ast.Divide, ast.Span{}, four, half)
@@ -94,7 +96,7 @@ func TestUnknowns(t *testing.T) {
 	_, err = evaluator.Value(t.Context(), p, inverse)
 	assert.EqualError(t, err, "1:1: the value of x is not known yet")
 
-	truths, err := evaluator.Truths(t.Context(), p, []ast.ID{half, four}, nil)
+	truths, err := evaluator.Truths(t.Context(), p, []graph.ID{half, four}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, []evaluator.Truth{{Unknown: true}, {Hi: 4, Whole: true}}, truths)
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
@@ -16,11 +18,11 @@ import (
 // of goroutines. What needs no input is estimated once. Each method must be
 // given a value for each input.
 type Prepared struct {
-	program *ast.Program
+	program *graph.Graph
 	names   []string
-	inputs  []ast.ID // for each name; NoID if the program does not use it
-	shape   ast.Datum[ast.ID]
-	answers []ast.ID // the numbers in shape
+	inputs  []graph.ID // for each name; NoID if the program does not use it
+	shape   ast.Datum[graph.ID]
+	answers []graph.ID // the numbers in shape
 	needs   unknowns
 	guards  []guard // if it comes from a trial, and is then right only for values that pass them
 
@@ -36,7 +38,7 @@ type frame struct {
 }
 
 type step struct {
-	id       ast.ID
+	id       graph.ID
 	op       *operation.Definition
 	result   *arith.Estimate
 	operands []*arith.Estimate
@@ -44,12 +46,12 @@ type step struct {
 
 // Prepare takes the names of the inputs in the order in which their values will
 // come. It refuses a program that needs anything else, or has a fault whatever they are.
-func Prepare(ctx context.Context, p *ast.Program, names []string) (*Prepared, error) {
+func Prepare(ctx context.Context, p *graph.Graph, names []string) (*Prepared, error) {
 	pr := &Prepared{
 		program: p, names: names, shape: p.Answer(), needs: findUnknowns(p),
-		inputs: slices.Repeat([]ast.ID{ast.NoID}, len(names)), answers: slices.Collect(p.Answer().Numbers()),
+		inputs: slices.Repeat([]graph.ID{graph.NoID}, len(names)), answers: slices.Collect(p.Answer().Numbers()),
 	}
-	for id := range ast.ID(len(p.Nodes)) {
+	for id := range graph.ID(len(p.Nodes)) {
 		switch op := p.Nodes[id].Op; {
 		case op == ast.Input && slices.Contains(names, p.Name(id)):
 			pr.inputs[slices.Index(names, p.Name(id))] = id
@@ -71,7 +73,7 @@ func Prepare(ctx context.Context, p *ast.Program, names []string) (*Prepared, er
 func (pr *Prepared) estimateConstants(ctx context.Context) []arith.Estimate {
 	p := pr.program
 	s, exact := sheet{slots: make([]arith.Estimate, len(p.Nodes))}, NewIncremental(ctx, p)
-	for id := range ast.ID(len(p.Nodes)) {
+	for id := range graph.ID(len(p.Nodes)) {
 		if pr.needs.unknown(id) {
 			continue
 		}
@@ -93,7 +95,7 @@ func (pr *Prepared) estimateConstants(ctx context.Context) []arith.Estimate {
 func (pr *Prepared) newFrame() *frame {
 	p := pr.program
 	f := &frame{sheet: sheet{slots: slices.Clone(pr.constants), slotOf: make([]int32, len(p.Nodes))}}
-	for id := range ast.ID(len(p.Nodes)) {
+	for id := range graph.ID(len(p.Nodes)) {
 		switch op := p.Nodes[id].Op; {
 		case op == ast.Name:
 			f.slotOf[id] = f.slotOf[p.Args(id)[0]]
@@ -112,7 +114,7 @@ func (pr *Prepared) newFrame() *frame {
 }
 
 // Program returns the program, with its inputs.
-func (pr *Prepared) Program() *ast.Program { return pr.program }
+func (pr *Prepared) Program() *graph.Graph { return pr.program }
 
 // Names returns the names of the inputs, in the order of their values.
 func (pr *Prepared) Names() []string { return pr.names }
@@ -131,9 +133,9 @@ func (pr *Prepared) Answer(ctx context.Context, inputs []number.Value) (ast.Data
 }
 
 // InShape puts the values, in reading order, in the places of an answer's nodes.
-func InShape(shape ast.Datum[ast.ID], values []number.Value) ast.Data {
+func InShape(shape ast.Datum[graph.ID], values []number.Value) ast.Data {
 	next := -1
-	return ast.Map(shape, func(ast.ID) number.Value { next++; return values[next] })
+	return ast.Map(shape, func(graph.ID) number.Value { next++; return values[next] })
 }
 
 // Values appends to dst the true value of each number in the program's answer.
@@ -163,7 +165,7 @@ func (pr *Prepared) Append(dst []byte, inputs []number.Value) (text []byte, ok b
 	if pr.shape.Kind == ast.KindNumber {
 		return f.at(pr.shape.Number).Append(dst)
 	}
-	text = pr.shape.Append(dst, func(dst []byte, id ast.ID) []byte {
+	text = pr.shape.Append(dst, func(dst []byte, id graph.ID) []byte {
 		dst, printed := f.at(id).Append(dst)
 		ok = ok && printed
 		return dst
@@ -188,7 +190,7 @@ func (pr *Prepared) Float64(inputs []number.Value) (nearest float64, ok bool) {
 func (pr *Prepared) begin(f *frame, inputs []number.Value) bool {
 	f.done = 0
 	for i, id := range pr.inputs {
-		if id != ast.NoID && !f.slots[id].Set(arith.Value(inputs[i])) {
+		if id != graph.NoID && !f.slots[id].Set(arith.Value(inputs[i])) {
 			return false
 		}
 	}
@@ -196,7 +198,7 @@ func (pr *Prepared) begin(f *frame, inputs []number.Value) bool {
 }
 
 // advance estimates the nodes up to last.
-func (f *frame) advance(last ast.ID) bool {
+func (f *frame) advance(last graph.ID) bool {
 	for ; f.done < len(f.steps) && f.steps[f.done].id <= last; f.done++ {
 		if s := &f.steps[f.done]; !f.apply(s.op, s.result, s.operands) {
 			return false
@@ -226,8 +228,8 @@ func (pr *Prepared) estimate(f *frame, inputs, dst []number.Value) ([]number.Val
 }
 
 // with returns the program with numbers for its inputs.
-func (pr *Prepared) with(inputs []number.Value) *ast.Program {
-	values := make(map[ast.ID]number.Value, len(inputs))
+func (pr *Prepared) with(inputs []number.Value) *graph.Graph {
+	values := make(map[graph.ID]number.Value, len(inputs))
 	for i, id := range pr.inputs {
 		values[id] = inputs[i]
 	}

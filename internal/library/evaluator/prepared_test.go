@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,15 +22,15 @@ import (
 // formula builds a random program over the inputs a, b and c.
 type formula struct {
 	*rand.Rand
-	program *ast.Program
-	inputs  []ast.ID
-	text    map[ast.ID]string
+	program *graph.Graph
+	inputs  []graph.ID
+	text    map[graph.ID]string
 }
 
 var inputNames = []string{"a", "b", "c"}
 
 func newFormula(r *rand.Rand, ops []ast.Op) *formula {
-	f := &formula{Rand: r, program: ast.NewProgram("", 0), text: map[ast.ID]string{}}
+	f := &formula{Rand: r, program: graph.New("", 0), text: map[graph.ID]string{}}
 	for _, name := range inputNames {
 		f.inputs = append(f.inputs, f.program.AddInput(name, ast.Span{}))
 		f.text[f.program.Root()] = name
@@ -37,7 +39,7 @@ func newFormula(r *rand.Rand, ops []ast.Op) *formula {
 	return f
 }
 
-func (f *formula) literal(texts ...string) ast.ID {
+func (f *formula) literal(texts ...string) graph.ID {
 	text := texts[f.IntN(len(texts))]
 	v, _ := number.Parse(text)
 	id := f.program.AddNumber(v, ast.Span{})
@@ -45,7 +47,7 @@ func (f *formula) literal(texts ...string) ast.ID {
 	return id
 }
 
-func (f *formula) node(ops []ast.Op, depth int) ast.ID {
+func (f *formula) node(ops []ast.Op, depth int) graph.ID {
 	if depth == 0 {
 		if f.IntN(4) == 0 {
 			return f.literal("1", "2", "3", "12", "0.5", "1.0825", "100")
@@ -53,7 +55,7 @@ func (f *formula) node(ops []ast.Op, depth int) ast.ID {
 		return f.inputs[f.IntN(len(f.inputs))]
 	}
 	op := ops[f.IntN(len(ops))]
-	var args []ast.ID
+	var args []graph.ID
 	switch op {
 	case ast.Pow:
 		args = append(args, f.node(ops, depth-1), f.literal("2", "3", "-2", "7", "0.5", "1.5", "0.25"))
@@ -105,8 +107,8 @@ func TestShortcutsChangeNoAnswer(t *testing.T) {
 		}
 		for range 10 {
 			cells := []number.Value{f.cell(), f.cell(), f.cell()}
-			p := f.program.WithValues(map[ast.ID]number.Value{0: cells[0], 1: cells[1], 2: cells[2]})
-			plain := printed(eval.Value(p))
+			p := f.program.WithValues(map[graph.ID]number.Value{0: cells[0], 1: cells[1], 2: cells[2]})
+			plain := printed(trueValue(p))
 			want := printed(evaluator.Exactly(p, p.Answer().Number))
 			require.Equal(t, want, plain, "%s at %v", f.text[p.Answer().Number], cells)
 			if nearest, ok := prepared.Float64(cells); ok {

@@ -2,6 +2,7 @@ package evaluator
 
 import (
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/operation"
 )
@@ -9,7 +10,7 @@ import (
 // multiplyRun carries a whole product on through the whole literals that follow
 // it, as in 1*2*3*…, and returns the last node that it covered. They go to
 // ast.Product together, since a running product takes quadratic time.
-func (e *evaluation) multiplyRun(id ast.ID) ast.ID {
+func (e *evaluation) multiplyRun(id graph.ID) graph.ID {
 	if !e.continuesRun(id) || !grows(*e.at(id)) {
 		return id
 	}
@@ -23,7 +24,7 @@ func (e *evaluation) multiplyRun(id ast.ID) ast.ID {
 
 // continuesRun reports whether the next two nodes are a factor and its product
 // with node id, which is all that needs either.
-func (e *evaluation) continuesRun(id ast.ID) bool {
+func (e *evaluation) continuesRun(id graph.ID) bool {
 	p := e.program
 	if id+2 > p.Root() || p.Nodes[id+1].Op != ast.Number || p.Nodes[id+2].Op != ast.Multiply {
 		return false

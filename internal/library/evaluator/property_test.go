@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"github.com/calcc-dev/calcc/eval"
 )
 
 var literals = rapid.OneOf(
@@ -65,7 +63,7 @@ func TestAgainstBigRat(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source, want := drawProgram(t)
 		p := parse(t, source)
-		v, err := eval.Value(p)
+		v, err := trueValue(p)
 		truth, measureErr := measure(p)
 		if want == nil {
 			require.ErrorContains(t, err, "division by zero")
@@ -108,12 +106,12 @@ func TestMeasureBoundsFunctions(t *testing.T) {
 		x = fmt.Sprintf(rapid.SampledFrom(operands).Draw(t, "operand"), x)
 		source := "x = " + x + "; " + rapid.SampledFrom(calls).Draw(t, "call")
 		truth, measureErr := measure(parse(t, source))
-		_, err := eval.Value(parse(t, source))
+		_, err := trueValue(parse(t, source))
 		require.Equal(t, err, measureErr)
 		if err != nil || math.IsInf(truth.Hi, 0) || truth.Err < 1e-300 {
 			return
 		}
-		off, err := eval.Value(parse(t, fmt.Sprintf("%s - (%.200g) - (%.200g)", source, truth.Hi, truth.Lo)))
+		off, err := trueValue(parse(t, fmt.Sprintf("%s - (%.200g) - (%.200g)", source, truth.Hi, truth.Lo)))
 		require.NoError(t, err)
 		require.LessOrEqual(t, math.Abs(off.Float64()), truth.Err)
 	})
@@ -135,7 +133,7 @@ func TestIdentities(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := rapid.StringMatching(`[1-9]\.[0-9]{3}e-?[0-9]`).Draw(t, "x")
 		// The sum with 1e-200 shows 200 zeros, and spares the highest precision.
-		v, err := eval.Value(parse(t, "x = "+x+"; 1e-200 + "+rapid.SampledFrom(identities).Draw(t, "identity")))
+		v, err := trueValue(parse(t, "x = "+x+"; 1e-200 + "+rapid.SampledFrom(identities).Draw(t, "identity")))
 		require.NoError(t, err)
 		require.Equal(t, "1e-200", v.String())
 	})

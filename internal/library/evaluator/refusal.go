@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
@@ -17,7 +19,7 @@ var codes = [...]ast.Code{
 }
 
 // refusal points a fault at the node that met it. Any other error is left as it is.
-func refusal(p *ast.Program, id ast.ID, err error) error {
+func refusal(p *graph.Graph, id graph.ID, err error) error {
 	fault, ok := errors.AsType[*arith.Error](err)
 	if !ok {
 		return err
@@ -26,6 +28,6 @@ func refusal(p *ast.Program, id ast.ID, err error) error {
 	return errorAt(p, id, codes[fault.Fault], fault.Message+where, fault.Hint)
 }
 
-func errorAt(p *ast.Program, id ast.ID, code ast.Code, message, hint string) *ast.Error {
+func errorAt(p *graph.Graph, id graph.ID, code ast.Code, message, hint string) *ast.Error {
 	return &ast.Error{Code: code, Source: p.Source, Span: p.Nodes[id].Span, Message: message, Hint: hint}
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/work"
@@ -26,7 +28,7 @@ const (
 // source's conditions, ranges and indexes. It is safe for concurrent use.
 type Shapes struct {
 	names []string
-	read  func(context.Context) (*ast.Program, error)
+	read  func(context.Context) (*graph.Graph, error)
 	known atomic.Pointer[[]*Prepared]
 
 	mu     sync.Mutex // over trials
@@ -36,7 +38,7 @@ type Shapes struct {
 
 // NewShapes takes a function that parses the source with these inputs, under the
 // context that it is given. It refuses a source that is at fault whatever they are.
-func NewShapes(ctx context.Context, names []string, read func(context.Context) (*ast.Program, error)) (*Shapes, error) {
+func NewShapes(ctx context.Context, names []string, read func(context.Context) (*graph.Graph, error)) (*Shapes, error) {
 	var known []*Prepared
 	p, err := read(ctx)
 	if err == nil {

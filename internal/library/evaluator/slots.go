@@ -1,16 +1,18 @@
 package evaluator
 
-import "github.com/calcc-dev/calcc/ast"
+import (
+	"github.com/calcc-dev/calcc/eval/graph"
+)
 
 // assignSlots gives each node a place to keep its value, so that memory follows
 // the values still needed and not the program's length. Nodes share a slot if
 // their lifetimes do not overlap; the wanted ones live to the end. No node
 // shares with its operands, and those that nothing uses all have slot 0. It
 // also reports which nodes are needed more than once.
-func assignSlots(p *ast.Program, wanted []ast.ID) (slotOf []int32, reused []bool, count int32) {
+func assignSlots(p *graph.Graph, wanted []graph.ID) (slotOf []int32, reused []bool, count int32) {
 	slotOf, reused, count = make([]int32, len(p.Nodes)), make([]bool, len(p.Nodes)), 1
 	var free []int32
-	take := func(ids []ast.ID) {
+	take := func(ids []graph.ID) {
 		for _, id := range ids {
 			switch {
 			case slotOf[id] != 0:

@@ -3,7 +3,8 @@ package evaluator
 import (
 	"slices"
 
-	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
@@ -24,7 +25,7 @@ type trial struct {
 
 // guard is a decision: node a, less b if there is one, less whole, has this sign.
 type guard struct {
-	a, b  ast.ID
+	a, b  graph.ID
 	whole int64
 	sign  int
 }
@@ -37,7 +38,7 @@ func (t *trial) value(name string) arith.Value {
 }
 
 func (k *Incremental) note(g guard, decided bool) {
-	if t := k.trial; t != nil && (k.varies(g.a) || g.b != ast.NoID && k.varies(g.b)) {
+	if t := k.trial; t != nil && (k.varies(g.a) || g.b != graph.NoID && k.varies(g.b)) {
 		t.guards, t.spoiled = append(t.guards, g), t.spoiled || !decided
 	}
 }
@@ -58,7 +59,7 @@ func (f *frame) passes(guards []guard) bool {
 			return false
 		}
 		other := new(arith.Estimate)
-		if other.Set(arith.Int(guard.whole)); guard.b != ast.NoID {
+		if other.Set(arith.Int(guard.whole)); guard.b != graph.NoID {
 			other = f.at(guard.b)
 		}
 		if sign, sure := f.at(guard.a).Compare(other); !sure || sign != guard.sign {

@@ -1,12 +1,15 @@
 package evaluator
 
-import "github.com/calcc-dev/calcc/ast"
+import (
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+)
 
 // unknowns says of each node whether it needs a value that arrives at run time.
 // It is nil for a program that has none.
 type unknowns []bool
 
-func findUnknowns(p *ast.Program) unknowns {
+func findUnknowns(p *graph.Graph) unknowns {
 	if !p.HasUnknowns() {
 		return nil
 	}
@@ -14,8 +17,8 @@ func findUnknowns(p *ast.Program) unknowns {
 }
 
 // extend covers the nodes up to last.
-func (u unknowns) extend(p *ast.Program, last ast.ID) unknowns {
-	for id := ast.ID(len(u)); id <= last; id++ {
+func (u unknowns) extend(p *graph.Graph, last graph.ID) unknowns {
+	for id := graph.ID(len(u)); id <= last; id++ {
 		op := p.Nodes[id].Op
 		unknown := op == ast.Input || op == ast.Call
 		for _, arg := range p.Args(id) {
@@ -26,11 +29,11 @@ func (u unknowns) extend(p *ast.Program, last ast.ID) unknowns {
 	return u
 }
 
-func (u unknowns) unknown(id ast.ID) bool { return u != nil && u[id] }
+func (u unknowns) unknown(id graph.ID) bool { return u != nil && u[id] }
 
 // skips reports whether a node is left as 0. A division of an unknown by a known
 // value is not: it is done on that 0, because x/0 is a fault whatever x is.
-func (u unknowns) skips(p *ast.Program, id ast.ID) bool {
+func (u unknowns) skips(p *graph.Graph, id graph.ID) bool {
 	if !u.unknown(id) {
 		return false
 	}
@@ -39,7 +42,7 @@ func (u unknowns) skips(p *ast.Program, id ast.ID) bool {
 }
 
 // refusal points at the first unknown that a node needs.
-func (u unknowns) refusal(p *ast.Program, id ast.ID) error {
+func (u unknowns) refusal(p *graph.Graph, id graph.ID) error {
 	for p.Nodes[id].Op != ast.Input && p.Nodes[id].Op != ast.Call {
 		for _, arg := range p.Args(id) {
 			if u[arg] {

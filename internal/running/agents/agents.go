@@ -97,16 +97,16 @@ func (s *Set) ReadOnly() *Set {
 
 // Declared returns the agents for a program that is only planned. Nobody is
 // contacted, so any tool and argument is accepted.
-func (s *Set) Declared() map[string]grammar.Agent {
-	return s.each(func(_ context.Context, a *agent) ([]grammar.Tool, error) { return nil, unusable(a.BadID) })
+func (s *Set) Declared() map[string]ast.Agent {
+	return s.each(func(_ context.Context, a *agent) ([]ast.Tool, error) { return nil, unusable(a.BadID) })
 }
 
 // Listed returns the agents for a program whose calls will be made directly.
 // Each is asked for its tools when a program first uses it.
-func (s *Set) Listed() map[string]grammar.Agent {
-	return s.each(func(ctx context.Context, a *agent) ([]grammar.Tool, error) {
+func (s *Set) Listed() map[string]ast.Agent {
+	return s.each(func(ctx context.Context, a *agent) ([]ast.Tool, error) {
 		listed, err := s.list(ctx, a)
-		tools := make([]grammar.Tool, len(listed))
+		tools := make([]ast.Tool, len(listed))
 		for i, tool := range listed {
 			tools[i] = Signature(tool)
 			tools[i].Withheld = s.withheld(tool)
@@ -123,18 +123,18 @@ func (s *Set) Attach(options grammar.Options) grammar.Options {
 	return options
 }
 
-func (s *Set) each(tools func(context.Context, *agent) ([]grammar.Tool, error)) map[string]grammar.Agent {
+func (s *Set) each(tools func(context.Context, *agent) ([]ast.Tool, error)) map[string]ast.Agent {
 	if len(s.agents()) == 0 {
 		return nil
 	}
-	all := map[string]grammar.Agent{}
+	all := map[string]ast.Agent{}
 	for name, a := range s.byName {
-		all[name] = grammar.Agent{ID: a.ID, Tools: func(ctx context.Context) ([]grammar.Tool, error) { return tools(ctx, a) }}
+		all[name] = ast.Agent{ID: a.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) { return tools(ctx, a) }}
 	}
 	return all
 }
 
-// Call is a grammar.Caller.
+// Call is a ast.Caller.
 func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage) (ast.Data, error) {
 	text, err := s.Dispatch(ctx, dispatch.Call{AgentID: name, Tool: tool, Args: args})
 	if err != nil {

@@ -12,16 +12,16 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
 )
 
 // Signature returns what a program's call of a tool is checked against. Servers drop
 // an argument that they do not know, so one is refused unless the schema invites it.
-func Signature(tool platform.Tool) grammar.Tool {
+func Signature(tool platform.Tool) ast.Tool {
 	schema := schemaOf(tool.InputSchema)
-	signature := grammar.Tool{Name: tool.Name, Required: schema.Required}
+	signature := ast.Tool{Name: tool.Name, Required: schema.Required}
 	others, _ := json.Marshal(schema.AdditionalProperties) // it was just decoded
 	closed := string(others) == "false"
 	if closed || schema.Properties != nil && schema.AdditionalProperties == nil && schema.PatternProperties == nil {

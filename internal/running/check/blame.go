@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -82,7 +84,7 @@ func (r Run) errorAt(task int, code ast.Code, what string) *ast.Error {
 }
 
 // ErrorAt returns an error that names a task, says what it did, and points at its source text.
-func ErrorAt(program *ast.Program, plan *planner.Plan, task int, code ast.Code, what string) *ast.Error {
+func ErrorAt(program *graph.Graph, plan *planner.Plan, task int, code ast.Code, what string) *ast.Error {
 	t := &plan.Tasks[task]
 	var name string
 	if t.Call != nil {

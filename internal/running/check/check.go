@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -33,7 +35,7 @@ type Limits struct {
 
 // Run is a run that has ended.
 type Run struct {
-	Program *ast.Program
+	Program *graph.Graph
 	Plan    *planner.Plan
 	Limits  Limits
 	// Status says how a task stands. A run that passes asks only about those that are Needed.
@@ -45,7 +47,7 @@ type Result struct {
 	// Answer is what the agents answered, except that a true zero is never noise.
 	Answer ast.Datum[float64]
 	// Program is the run's program, with the inputs that arrived as its numbers.
-	Program *ast.Program
+	Program *graph.Graph
 	// Rounded says that some answer is a whole number which float64 cannot hold.
 	Rounded bool
 }
@@ -75,7 +77,7 @@ func Needed(plan *planner.Plan) []int {
 // claim says that a task's result is the value of a node.
 type claim struct {
 	task int
-	node ast.ID
+	node graph.ID
 }
 
 // Check returns the result of a run in which no task is known to have failed.
@@ -94,7 +96,7 @@ func (r Run) Check(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	claims := r.claims()
-	nodes := make([]ast.ID, len(claims))
+	nodes := make([]graph.ID, len(claims))
 	for i, c := range claims {
 		nodes[i] = c.node
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/reply"
@@ -33,19 +35,19 @@ func (r Run) read(task int, member string) (float64, error) {
 
 // withInputs returns the program with every digit that its calls answered. What
 // is not a number stays unknown: no arithmetic takes it.
-func (r Run) withInputs() (*ast.Program, error) {
+func (r Run) withInputs() (*graph.Graph, error) {
 	p := r.Program
 	if !p.HasUnknowns() {
 		return p, nil
 	}
-	tasks := map[ast.ID]int{}
+	tasks := map[graph.ID]int{}
 	for i, task := range r.Plan.Tasks {
 		if task.Call != nil {
 			tasks[task.Node] = i
 		}
 	}
-	values := map[ast.ID]number.Value{}
-	for id := range ast.ID(len(p.Nodes)) {
+	values := map[graph.ID]number.Value{}
+	for id := range graph.ID(len(p.Nodes)) {
 		call, field := id, reply.Whole
 		if p.Nodes[id].Op == ast.Member {
 			call, field = p.Args(id)[0], p.Name(id)

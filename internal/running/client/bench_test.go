@@ -7,9 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/remote"
@@ -41,7 +42,7 @@ func BenchmarkSlowAgent(b *testing.B) {
 	options := Options{AgentID: api.Register(slow.URL)}
 	for _, route := range []struct {
 		name string
-		run  func(context.Context, *ast.Program, *planner.Plan, Options) (check.Result, error)
+		run  func(context.Context, *graph.Graph, *planner.Plan, Options) (check.Result, error)
 	}{
 		{"mcp", (&Direct{Calculator: session.Call}).Run},
 		{"router", viaRouter.Run},

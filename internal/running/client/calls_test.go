@@ -8,10 +8,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
@@ -24,7 +26,7 @@ import (
 	"github.com/calcc-dev/calcc/planner"
 )
 
-type runFunc func(context.Context, *ast.Program, *planner.Plan, Options) (check.Result, error)
+type runFunc func(context.Context, *graph.Graph, *planner.Plan, Options) (check.Result, error)
 
 // eachRoute runs a test directly and through a router, with this calculator. The agent m
 // answers m.calculate(expression=TEXT) with TEXT, and does its other tools rightly.
@@ -51,9 +53,9 @@ func eachRoute(t *testing.T, calculator dispatch.Caller, test func(t *testing.T,
 	for name, route := range map[string]runFunc{"direct": (&Direct{Calculator: calculator, Agents: set}).Run, "router": viaRouter.Run} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func(source string, options Options) (string, int, error) {
-				program, err := grammar.Parse(strings.ReplaceAll(source, "say(", "m.calculate(expression="), grammar.Options{Agents: set.Declared()})
+				program, err := eval.Load(context.Background(), strings.ReplaceAll(source, "say(", "m.calculate(expression="), grammar.Options{Agents: set.Declared()})
 				require.NoError(t, err, source)
-				plan, err := planner.Compile(program, planner.Options{})
+				plan, err := planner.Arrange(context.Background(), program, planner.Options{})
 				require.NoError(t, err, source)
 				calls.Store(0)
 				options.AgentID = calculatorID

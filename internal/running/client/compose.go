@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -21,7 +23,7 @@ import (
 const earlyNotFound = 5 * time.Second
 
 // Run composes the plan of a program, once, and follows it to its answers.
-func (r *Router) Run(ctx context.Context, program *ast.Program, plan *planner.Plan, options Options) (check.Result, error) {
+func (r *Router) Run(ctx context.Context, program *graph.Graph, plan *planner.Plan, options Options) (check.Result, error) {
 	if err := emit.Sendable(plan); err != nil {
 		return check.Result{}, err
 	}
@@ -77,7 +79,7 @@ func (r *Router) compose(ctx context.Context, tasks []compose.Task) ([]polled, e
 }
 
 // placeRefusal points at the task for which a router refused a body, if it names one as calcc's does.
-func placeRefusal(program *ast.Program, plan *planner.Plan, err error) error {
+func placeRefusal(program *graph.Graph, plan *planner.Plan, err error) error {
 	refused, ok := errors.AsType[refusal](err)
 	if !ok {
 		return err

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
@@ -32,7 +33,7 @@ type Direct struct {
 }
 
 // Run runs the plan of a program.
-func (d *Direct) Run(ctx context.Context, program *ast.Program, plan *planner.Plan, options Options) (check.Result, error) {
+func (d *Direct) Run(ctx context.Context, program *graph.Graph, plan *planner.Plan, options Options) (check.Result, error) {
 	tasks, calculatorID := options.tasks(plan), cmp.Or(options.AgentID, compose.DefaultAgentID)
 	for i, task := range plan.Tasks {
 		tasks[i].AgentID = ""
@@ -84,8 +85,8 @@ func (d *Direct) caller(result target.Result) dispatch.Caller {
 	}
 }
 
-func (d *Direct) checkTools(ctx context.Context, program *ast.Program, plan *planner.Plan, tasks []compose.Task) error {
-	var offered map[string]grammar.Tool
+func (d *Direct) checkTools(ctx context.Context, program *graph.Graph, plan *planner.Plan, tasks []compose.Task) error {
+	var offered map[string]ast.Tool
 	checked := map[ast.Op]bool{}
 	for i, task := range plan.Tasks {
 		if agent := tasks[i].AgentID; agent != "" {
@@ -108,7 +109,7 @@ func (d *Direct) checkTools(ctx context.Context, program *ast.Program, plan *pla
 			if err != nil {
 				return err
 			}
-			offered = map[string]grammar.Tool{}
+			offered = map[string]ast.Tool{}
 			for _, tool := range listing.Tools {
 				offered[tool.Name] = agents.Signature(tool)
 			}
@@ -123,7 +124,7 @@ func (d *Direct) checkTools(ctx context.Context, program *ast.Program, plan *pla
 }
 
 // misfit says why an agent would not take a target's call of a tool, or nothing if it may.
-func misfit(wanted *target.Tool, offered map[string]grammar.Tool) string {
+func misfit(wanted *target.Tool, offered map[string]ast.Tool) string {
 	tool, found := offered[wanted.Name]
 	sent := slices.AppendSeq(slices.Clone(wanted.Params), maps.Keys(wanted.Fixed))
 	within := func(some, all []string) bool {

@@ -18,8 +18,8 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
@@ -69,12 +69,12 @@ func (r *Router) Register(ctx context.Context, registration platform.Registratio
 
 // Listed returns the declared agents with the tools that they registered. The route
 // for that is not documented, so on a router without it any tool is accepted.
-func (r *Router) Listed(declared map[string]grammar.Agent) map[string]grammar.Agent {
-	listed := map[string]grammar.Agent{}
+func (r *Router) Listed(declared map[string]ast.Agent) map[string]ast.Agent {
+	listed := map[string]ast.Agent{}
 	for name, agent := range declared {
 		var once sync.Once
-		var tools []grammar.Tool
-		listed[name] = grammar.Agent{ID: agent.ID, Tools: func(ctx context.Context) ([]grammar.Tool, error) {
+		var tools []ast.Tool
+		listed[name] = ast.Agent{ID: agent.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := agent.Tools(ctx); err != nil || agent.ID == "" {
 				return nil, err
 			}
@@ -85,7 +85,7 @@ func (r *Router) Listed(declared map[string]grammar.Agent) map[string]grammar.Ag
 	return listed
 }
 
-func (r *Router) tools(ctx context.Context, agentID string) (tools []grammar.Tool) {
+func (r *Router) tools(ctx context.Context, agentID string) (tools []ast.Tool) {
 	const brief = 5 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, brief)
 	defer cancel()

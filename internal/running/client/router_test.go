@@ -15,10 +15,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/serving/agent"
@@ -92,7 +93,7 @@ func (s *script) run(t *testing.T) (answer float64, took time.Duration, err erro
 }
 
 // runThrough runs a plan on synctest's clock.
-func runThrough(t *testing.T, network http.RoundTripper, program *ast.Program, plan *planner.Plan, limit time.Duration) (result check.Result, took time.Duration, err error) {
+func runThrough(t *testing.T, network http.RoundTripper, program *graph.Graph, plan *planner.Plan, limit time.Duration) (result check.Result, took time.Duration, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		r, badURL := NewRouter("http://127.0.0.1/v1/", key)
 		require.NoError(t, badURL)

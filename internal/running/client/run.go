@@ -11,7 +11,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/check"
@@ -44,7 +45,7 @@ func (o Options) report(done int) {
 const noTask = -1
 
 // conclude judges a run that has ended.
-func (o Options) conclude(ctx context.Context, program *ast.Program, plan *planner.Plan, failed int, status func(int) dispatch.Status) (check.Result, error) {
+func (o Options) conclude(ctx context.Context, program *graph.Graph, plan *planner.Plan, failed int, status func(int) dispatch.Status) (check.Result, error) {
 	run := check.Run{Program: program, Plan: plan, Limits: o.Limits, Status: status}
 	if o.Steps != nil {
 		o.Steps(run.Steps())

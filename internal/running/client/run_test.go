@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,10 +23,10 @@ import (
 
 const tutorial = "(10 + 5) * (20 - 5) / 5"
 
-func compile(t testing.TB, source string, mode planner.Mode) (*ast.Program, *planner.Plan) {
-	program, err := grammar.Parse(source, grammar.Options{})
+func compile(t testing.TB, source string, mode planner.Mode) (*graph.Graph, *planner.Plan) {
+	program, err := eval.Load(context.Background(), source, grammar.Options{})
 	require.NoError(t, err)
-	plan, err := planner.Compile(program, planner.Options{Mode: mode})
+	plan, err := planner.Arrange(context.Background(), program, planner.Options{Mode: mode})
 	require.NoError(t, err)
 	return program, plan
 }

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/library/primer"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
@@ -43,8 +46,8 @@ func calculateTool(opts Options) *tool {
 	}
 }
 
-func calculate(ctx context.Context, program *ast.Program) (reply, error) {
-	answer, err := eval.Answer(ctx, program)
+func calculate(ctx context.Context, program *graph.Graph) (reply, error) {
+	answer, err := evaluator.Answer(ctx, program)
 	if err != nil {
 		return reply{}, err
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -31,7 +33,7 @@ const maxNote = 20 * maxPlanTasks
 type planning struct {
 	target  *target.Target
 	agentID string
-	agents  map[string]grammar.Agent
+	agents  map[string]ast.Agent
 }
 
 func planTool(opts Options) *tool {
@@ -58,10 +60,10 @@ func planTool(opts Options) *tool {
 
 // plannable returns the agents with their tools spelled as they list them, if they
 // can be asked. No tool is withheld, since a plan calls nothing.
-func plannable(set *agents.Set) map[string]grammar.Agent {
+func plannable(set *agents.Set) map[string]ast.Agent {
 	all, listed := set.Declared(), set.Listed()
 	for name, declared := range all {
-		all[name] = grammar.Agent{ID: declared.ID, Tools: func(ctx context.Context) ([]grammar.Tool, error) {
+		all[name] = ast.Agent{ID: declared.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := declared.Tools(ctx); err != nil {
 				return nil, err
 			}
@@ -122,8 +124,8 @@ func (p planning) run(ctx context.Context, g *gate.Gate, args arguments) (reply,
 	if err != nil {
 		return reply{}, err
 	}
-	return withProgram(ctx, g, args, grammar.Options{Agents: p.agents}, func(ctx context.Context, program *ast.Program) (reply, error) {
-		plan, err := planner.CompileContext(ctx, program, opts)
+	return withProgram(ctx, g, args, grammar.Options{Agents: p.agents}, func(ctx context.Context, program *graph.Graph) (reply, error) {
+		plan, err := planner.Arrange(ctx, program, opts)
 		if err != nil {
 			return reply{}, err
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/serving/agent"
 	"github.com/calcc-dev/calcc/internal/serving/router"
@@ -49,10 +49,10 @@ func callableAgents(ctx context.Context, registry Registry) (namedAgents, error)
 	return named, err
 }
 
-func (named namedAgents) declare() map[string]grammar.Agent {
-	declared := make(map[string]grammar.Agent, len(named))
+func (named namedAgents) declare() map[string]ast.Agent {
+	declared := make(map[string]ast.Agent, len(named))
 	for _, a := range named {
-		declared[a.name] = grammar.Agent{ID: a.ID, Tools: func(context.Context) (tools []grammar.Tool, _ error) {
+		declared[a.name] = ast.Agent{ID: a.ID, Tools: func(context.Context) (tools []ast.Tool, _ error) {
 			for _, tool := range a.Capabilities.Tools {
 				tools = append(tools, agents.Signature(tool))
 			}

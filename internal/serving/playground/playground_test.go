@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 	"github.com/calcc-dev/calcc/internal/serving/router"
@@ -182,9 +184,9 @@ func BenchmarkRequest(b *testing.B) {
 				requests = append(requests, time.Since(start))
 
 				start = time.Now()
-				program, err := grammar.Parse(c.source, grammar.Options{})
+				program, err := eval.Load(context.Background(), c.source, grammar.Options{})
 				require.NoError(b, err)
-				_, err = planner.Compile(program, planner.Options{})
+				_, err = planner.Arrange(context.Background(), program, planner.Options{})
 				require.NoError(b, err)
 				compiles = append(compiles, time.Since(start))
 			}

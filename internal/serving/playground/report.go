@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/emit/picture"
 	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
 	"github.com/calcc-dev/calcc/internal/serving/agent"
@@ -63,18 +66,18 @@ type box struct {
 }
 
 // addPlans is the filler for a form that has changed.
-func (r *report) addPlans(ctx context.Context, req *request, program *ast.Program) error {
-	r.Reading = shorten.Counted(ast.Format(program), maxReading)
+func (r *report) addPlans(ctx context.Context, req *request, program *graph.Graph) error {
+	r.Reading = shorten.Counted(graph.Format(program), maxReading)
 	var answer ast.Data
 	if r.Unknown = program.HasUnknowns(); !r.Unknown {
 		var err error
-		if answer, err = eval.Answer(ctx, program); err != nil {
+		if answer, err = evaluator.Answer(ctx, program); err != nil {
 			return err
 		}
 		r.addValue(answer)
 	}
 
-	outcomes := planner.CompileModes(ctx, program, req.options)
+	outcomes := planner.ArrangeModes(ctx, program, req.options)
 	chosen, written := outcomes[req.options.Mode], outcomes[planner.AsWritten]
 	if chosen.Err != nil {
 		return chosen.Err

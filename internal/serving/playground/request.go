@@ -9,6 +9,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/hint"
@@ -55,7 +58,7 @@ func (r *request) decode(body []byte) error {
 }
 
 // filler adds to a report what it finds out about a request's program.
-type filler func(*report, context.Context, *request, *ast.Program) error
+type filler func(*report, context.Context, *request, *graph.Graph) error
 
 // reporter answers a request with a report. A program that is refused is still
 // answered with 200, since half of what a person types is not yet a program.
@@ -83,7 +86,7 @@ func (h reporter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			return err
 		}
-		program, err := grammar.ParseContext(ctx, req.Source, grammar.Options{Agents: callable.declare()})
+		program, err := eval.Load(ctx, req.Source, grammar.Options{Agents: callable.declare()})
 		if err != nil {
 			return err
 		}

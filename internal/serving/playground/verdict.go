@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
@@ -17,8 +19,8 @@ import (
 
 // addVerdict is the filler for a plan that the page has run. The same form always
 // gives the same plan, so nothing is kept between the two requests.
-func (r *report) addVerdict(ctx context.Context, req *request, program *ast.Program) error {
-	chosen := planner.CompileModes(ctx, program, req.options)[req.options.Mode]
+func (r *report) addVerdict(ctx context.Context, req *request, program *graph.Graph) error {
+	chosen := planner.ArrangeModes(ctx, program, req.options)[req.options.Mode]
 	if chosen.Err != nil {
 		return chosen.Err
 	}
@@ -41,7 +43,7 @@ func (r *report) addVerdict(ctx context.Context, req *request, program *ast.Prog
 	if err != nil {
 		return err
 	}
-	truth, err := eval.Answer(ctx, result.Program)
+	truth, err := evaluator.Answer(ctx, result.Program)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 )
@@ -21,14 +23,14 @@ const maxPlaces = 22
 // scaled stands for node / divisor / 10^places. Both divisions are put off, so
 // that they can be one, which rounds only once.
 type scaled struct {
-	node    ast.ID
-	divisor ast.ID // ast.NoID if there is none
+	node    graph.ID
+	divisor graph.ID // graph.NoID if there is none
 	places  int
 	unknown bool // it arrives at run time, so nothing is known of its places
 }
 
 type shifter struct {
-	from, to *ast.Program
+	from, to *graph.Graph
 	has      func(ast.Op) bool
 	images   []scaled // by node of from
 	span     ast.Span
@@ -37,10 +39,10 @@ type shifter struct {
 // Shift returns p in whole numbers, or nil if it has no decimal point to move.
 // has says which operations the agent performs. calls maps the new program's
 // calls to those of p.
-func Shift(p *ast.Program, has func(ast.Op) bool) (shifted *ast.Program, calls map[ast.ID]ast.ID) {
-	s := shifter{from: p, to: ast.NewProgram(p.Source, 2*len(p.Nodes)), has: has, images: make([]scaled, len(p.Nodes))}
-	calls, moved := map[ast.ID]ast.ID{}, false
-	for id := range ast.ID(len(p.Nodes)) {
+func Shift(p *graph.Graph, has func(ast.Op) bool) (shifted *graph.Graph, calls map[graph.ID]graph.ID) {
+	s := shifter{from: p, to: graph.New(p.Source, 2*len(p.Nodes)), has: has, images: make([]scaled, len(p.Nodes))}
+	calls, moved := map[graph.ID]graph.ID{}, false
+	for id := range graph.ID(len(p.Nodes)) {
 		s.span = p.Nodes[id].Span
 		s.images[id] = s.shift(id)
 		if moved = moved || s.images[id].places > 0; p.Nodes[id].Op == ast.Call {
@@ -50,14 +52,14 @@ func Shift(p *ast.Program, has func(ast.Op) bool) (shifted *ast.Program, calls m
 	if !moved {
 		return nil, nil
 	}
-	s.to.SetAnswer(ast.Map(p.Answer(), func(id ast.ID) ast.ID {
+	s.to.SetAnswer(ast.Map(p.Answer(), func(id graph.ID) graph.ID {
 		s.span = p.Nodes[id].Span
 		return s.value(s.images[id], 0)
 	}))
 	return s.to, calls
 }
 
-func (s *shifter) shift(id ast.ID) scaled {
+func (s *shifter) shift(id graph.ID) scaled {
 	op, unknown := s.from.Nodes[id].Op, false
 	args := make([]scaled, len(s.from.Args(id)))
 	for i, arg := range s.from.Args(id) {
@@ -73,11 +75,11 @@ func (s *shifter) shift(id ast.ID) scaled {
 			return result
 		}
 	}
-	values := make([]ast.ID, len(args))
+	values := make([]graph.ID, len(args))
 	for i, arg := range args {
 		values[i] = s.value(arg, 0)
 	}
-	result := scaled{divisor: ast.NoID, unknown: unknown || op == ast.Input || op == ast.Call}
+	result := scaled{divisor: graph.NoID, unknown: unknown || op == ast.Input || op == ast.Call}
 	switch op {
 	case ast.Input:
 		result.node = s.to.AddInput(s.from.Name(id), s.span)
@@ -94,10 +96,10 @@ func (s *shifter) shift(id ast.ID) scaled {
 func (s *shifter) literal(v number.Value) scaled {
 	for places := 0; places <= maxPlaces && v.IsExact(); places++ {
 		if moved := move(v, places); moved.IsWhole() {
-			return scaled{node: s.to.AddNumber(moved, s.span), divisor: ast.NoID, places: places}
+			return scaled{node: s.to.AddNumber(moved, s.span), divisor: graph.NoID, places: places}
 		}
 	}
-	return scaled{node: s.to.AddNumber(v, s.span), divisor: ast.NoID}
+	return scaled{node: s.to.AddNumber(v, s.span), divisor: graph.NoID}
 }
 
 // arithmetic applies an operation through which a power of ten can pass.
@@ -124,11 +126,11 @@ func (s *shifter) arithmetic(op ast.Op, args []scaled) (result scaled, ok bool) 
 	case ast.Pow:
 		if n, ok := s.smallWhole(args[1]); ok && n*args[0].places <= maxPlaces {
 			base := s.value(args[0], args[0].places)
-			return scaled{node: s.to.Add(op, s.span, base, args[1].node), divisor: ast.NoID, places: n * args[0].places}, true
+			return scaled{node: s.to.Add(op, s.span, base, args[1].node), divisor: graph.NoID, places: n * args[0].places}, true
 		}
 	case ast.RoundTo: // a tie is then a half, which float64 holds exactly
 		if places, ok := s.smallWhole(args[1]); ok && s.has(ast.Round) {
-			return scaled{node: s.to.Add(ast.Round, s.span, s.value(args[0], places)), divisor: ast.NoID, places: places}, true
+			return scaled{node: s.to.Add(ast.Round, s.span, s.value(args[0], places)), divisor: graph.NoID, places: places}, true
 		}
 	}
 	return scaled{}, false
@@ -136,18 +138,18 @@ func (s *shifter) arithmetic(op ast.Op, args []scaled) (result scaled, ok bool) 
 
 // aligned gives all operands as many places as the longest.
 func (s *shifter) aligned(op ast.Op, args []scaled) scaled {
-	places, nodes := 0, make([]ast.ID, len(args))
+	places, nodes := 0, make([]graph.ID, len(args))
 	for _, arg := range args {
 		places = max(places, arg.places)
 	}
 	for i, arg := range args {
 		nodes[i] = s.value(arg, places)
 	}
-	return scaled{node: s.to.Add(op, s.span, nodes...), divisor: ast.NoID, places: places}
+	return scaled{node: s.to.Add(op, s.span, nodes...), divisor: graph.NoID, places: places}
 }
 
 func (s *shifter) product(op ast.Op, args []scaled) (scaled, bool) {
-	result, nodes := scaled{divisor: ast.NoID}, make([]ast.ID, len(args))
+	result, nodes := scaled{divisor: graph.NoID}, make([]graph.ID, len(args))
 	for i, arg := range args {
 		nodes[i], result.divisor = arg.node, s.times(result.divisor, arg.divisor)
 		result.places += arg.places
@@ -170,23 +172,23 @@ func (s *shifter) quotient(a, b scaled) (scaled, bool) {
 }
 
 // value returns a node for x times 10^places.
-func (s *shifter) value(x scaled, places int) ast.ID {
+func (s *shifter) value(x scaled, places int) graph.ID {
 	node := s.moved(x.node, max(places-x.places, 0))
 	if x.places > places {
-		if x.divisor == ast.NoID {
+		if x.divisor == graph.NoID {
 			x.divisor = s.to.AddNumber(move(number.Int(1), x.places-places), s.span)
 		} else {
 			x.divisor = s.moved(x.divisor, x.places-places)
 		}
 	}
-	if x.divisor == ast.NoID {
+	if x.divisor == graph.NoID {
 		return node
 	}
 	return s.to.Add(ast.Divide, s.span, node, x.divisor)
 }
 
 // moved multiplies a node by 10^places. A literal just has its point moved.
-func (s *shifter) moved(node ast.ID, places int) ast.ID {
+func (s *shifter) moved(node graph.ID, places int) graph.ID {
 	switch {
 	case places == 0:
 		return node
@@ -198,12 +200,12 @@ func (s *shifter) moved(node ast.ID, places int) ast.ID {
 	return s.times(node, s.to.AddNumber(move(number.Int(1), places), s.span))
 }
 
-// times multiplies nodes, of which ast.NoID stands for 1.
-func (s *shifter) times(a, b ast.ID) ast.ID {
+// times multiplies nodes, of which graph.NoID stands for 1.
+func (s *shifter) times(a, b graph.ID) graph.ID {
 	switch {
-	case a == ast.NoID:
+	case a == graph.NoID:
 		return b
-	case b == ast.NoID:
+	case b == graph.NoID:
 		return a
 	}
 	return s.to.Add(ast.Multiply, s.span, a, b)
@@ -226,7 +228,7 @@ func (s *shifter) powerOfTen(x scaled) (zeros int, ok bool) {
 
 // digits returns the text of x, if it is a whole literal of modest size.
 func (s *shifter) digits(x scaled) (string, bool) {
-	if x.places > 0 || x.divisor != ast.NoID || s.to.Nodes[x.node].Op != ast.Number {
+	if x.places > 0 || x.divisor != graph.NoID || s.to.Nodes[x.node].Op != ast.Number {
 		return "", false
 	}
 	n, ok := s.to.Number(x.node).Int64()

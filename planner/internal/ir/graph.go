@@ -12,6 +12,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 )
 
@@ -92,10 +94,10 @@ func (op Op) IsAlgebra() bool { return op == Sum || op == Product }
 // Node is a value. All its fields are settled when it is made.
 type Node struct {
 	Op      Op
-	Fn      ast.Op // of a Task
-	Unknown bool   // it needs an Input or a Call
-	size    uint8  // of own, or spilled
-	Source  ast.ID // of an Input, a Call or a Member
+	Fn      ast.Op   // of a Task
+	Unknown bool     // it needs an Input or a Call
+	size    uint8    // of own, or spilled
+	Source  graph.ID // of an Input, a Call or a Member
 	Span    ast.Span
 	// Value is a Const's number, or what the agent answers to a Task on known
 	// Consts and Tasks. Otherwise it is NaN.
@@ -243,7 +245,7 @@ func (g *Graph) Const(value float64) Ref {
 }
 
 // Unknown returns the Input, Call or Member for a node of the program.
-func (g *Graph) Unknown(op Op, source ast.ID, args ...Operand) Ref {
+func (g *Graph) Unknown(op Op, source graph.ID, args ...Operand) Ref {
 	r, _ := g.intern(label{op, 0, source}, args, ordered)
 	g.At(r).Unknown, g.hasUnknowns = true, true
 	return r

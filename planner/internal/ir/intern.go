@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/calcc-dev/calcc/eval/graph"
+
 	"github.com/calcc-dev/calcc/ast"
 )
 
@@ -12,7 +14,7 @@ import (
 type label struct {
 	Op     Op
 	Fn     ast.Op
-	Source ast.ID
+	Source graph.ID
 }
 
 // order says whether a node's operands may be swapped. Its value is what the hash
