@@ -42,9 +42,12 @@ type Datum[N any] struct {
 	// Percent says that a number given to a program was written as 12%, so that
 	// adding it to an amount is as ambiguous as 250 + 12%.
 	Percent bool
-	Number  N
-	Text    string
-	Items   []Datum[N] // of a list or an object
+	// Column says that a list is a table's column. It is an array, so arithmetic goes
+	// item by item, and sum, mean and their kin pass over its missing cells.
+	Column bool
+	Number N
+	Text   string
+	Items  []Datum[N] // of a list or an object
 	// Name is the key of an object's member or a call's argument. For one of
 	// several answers it is the name that the source gave it, if any.
 	Name string
@@ -72,7 +75,7 @@ func (d *Datum[N]) each(yield func(N) bool) bool {
 
 // Map returns d with each number replaced by what f makes of it, in reading order.
 func Map[N, M any](d Datum[N], f func(N) M) Datum[M] {
-	mapped := Datum[M]{Kind: d.Kind, Bool: d.Bool, Angle: d.Angle, Percent: d.Percent, Text: d.Text, Name: d.Name}
+	mapped := Datum[M]{Kind: d.Kind, Bool: d.Bool, Angle: d.Angle, Percent: d.Percent, Column: d.Column, Text: d.Text, Name: d.Name}
 	if d.Kind == KindNumber {
 		mapped.Number = f(d.Number)
 	}
