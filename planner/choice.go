@@ -15,20 +15,26 @@ import (
 type candidate struct {
 	version  ir.Ref
 	plan     ir.Ref
-	cost     cost.Cost // estimated until it is scheduled
+	cost     cost.Cost // until it is scheduled, the least that it is likely to cost
 	operands int
-	repeats  bool // it uses some number or value twice, so two of its tasks may be equal
 	state    state
 }
 
 type state uint8
 
+// The states, from worst to best.
 const (
-	estimated state = iota
+	rejected state = iota
+	estimated
 	scheduled
 	accepted
-	rejected
 )
+
+// sharedPart is the largest part of its estimated tasks, as its inverse, that a version
+// is taken to save when its schedule comes upon equal tasks.
+const sharedPart = 8
+
+var searchingModes = [...]Mode{Default, MinimizeRounds, MinimizeTasks}
 
 // aim is what a mode seeks.
 type aim struct {
@@ -36,8 +42,8 @@ type aim struct {
 	tasksFirst bool
 }
 
-func aimOf(mode Mode, written cost.Cost) aim {
-	a := aim{limit: written}
+func (s *search) aimOf(mode Mode) aim {
+	a := aim{limit: s.Written}
 	switch mode {
 	case MinimizeRounds:
 		a.limit.Tasks *= rewrite.RoundsAllowance
@@ -66,19 +72,15 @@ func isCheaper(x, y cost.Cost, tasksFirst bool) bool {
 
 func (a aim) allows(c cost.Cost) bool { return c.Tasks <= a.limit.Tasks && c.Rounds <= a.limit.Rounds }
 
-// choose returns the best plan that passes the check, or ir.Zero, and reports whether
-// a better one failed it. A tie goes to the earlier candidate, and so to the source's form.
-func (s *search) choose(goal aim) (plan ir.Ref, lost bool) {
-	for {
-		best := s.mostPromising(goal)
-		switch {
+// choose returns the mode's best candidate that passes the check, or nil, and reports
+// whether a better one failed it.
+func (s *search) choose(mode Mode) (best *candidate, lost bool) {
+	for goal := s.aimOf(mode); ; {
+		switch best = s.first(goal, estimated); {
 		case best == nil:
-			return ir.Zero, true
+			return nil, true
 		case best.state == accepted:
-			for _, c := range s.candidates {
-				lost = lost || c.state == rejected && goal.prefers(c.cost, best.cost)
-			}
-			return best.plan, lost
+			return best, goal.prefers(s.first(goal, rejected).cost, best.cost)
 		case best.state == estimated:
 			best.plan, best.cost = s.schedule(best.version, schedule.Usual)
 			best.state = scheduled
@@ -88,37 +90,25 @@ func (s *search) choose(goal aim) (plan ir.Ref, lost bool) {
 	}
 }
 
-// mostPromising returns nil if every candidate has been rejected.
-func (s *search) mostPromising(goal aim) (best *candidate) {
-	for i := range s.candidates {
-		if c := &s.candidates[i]; c.state != rejected && (best == nil || goal.prefers(c.promise(), best.promise())) {
+// first returns the best candidate in that state or a better one, or nil.
+// A tie goes to the earlier, and so to the source's form.
+func (s *search) first(goal aim, least state) (best *candidate) {
+	for _, c := range s.candidates {
+		if c.state >= least && (best == nil || goal.prefers(c.cost, best.cost)) {
 			best = c
 		}
 	}
 	return best
 }
 
-// sharedPart is the largest part of its estimated tasks, as its inverse, that a version
-// is taken to save when its schedule comes upon equal tasks.
-const sharedPart = 8
-
-// promise returns the least that a candidate may turn out to cost.
-func (c *candidate) promise() cost.Cost {
-	if c.state != estimated || !c.repeats {
-		return c.cost
-	}
-	return cost.Cost{Tasks: c.cost.Tasks - c.cost.Tasks/sharedPart, Rounds: c.cost.Rounds}
-}
-
 func (s *search) schedule(version ir.Ref, order schedule.Order) (ir.Ref, cost.Cost) {
-	c := &s.passes
-	s.walk.Visit(&c.Graph, version)
+	s.Walk.Visit(&s.Graph, version)
 	s.allowSteps()
-	plan := s.scheduler.Schedule(s.walk, order)
+	plan := s.scheduler.Schedule(s.Walk, order)
 	s.show("schedule", plan)
-	s.walk.Visit(&c.Graph, plan)
-	s.effort -= s.walk.Operands
-	return plan, c.Total(s.walk)
+	price := s.Estimate(plan)
+	s.effort -= s.Walk.Operands
+	return plan, price
 }
 
 // retries are the orders in which a candidate that fails the check is scheduled again.
@@ -128,9 +118,9 @@ var retries = [...]schedule.Order{schedule.Source + 1, schedule.Source + 2, sche
 // differently, and may pass where the first did not.
 func (s *search) verify(c *candidate) {
 	plan, price := c.plan, c.cost
-	for try := 0; s.passes.Spend(s.source.operands) == nil; try++ {
-		s.walk.Visit(&s.passes.Graph, plan)
-		fault := s.Check(s.walk)
+	for try := 0; s.Spend(s.operands) == nil; try++ {
+		s.Walk.Visit(&s.Graph, plan)
+		fault := s.policy.Check(s.Walk)
 		if fault.Kind == check.None {
 			c.plan, c.cost, c.state = plan, price, accepted
 			return

@@ -12,7 +12,6 @@ package planner
 import (
 	"cmp"
 	"context"
-	"sync"
 
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
@@ -42,8 +41,7 @@ func CompileContext(ctx context.Context, program *ast.Program, opts Options) (*P
 
 // Arrange is CompileContext for a program that has been expanded.
 func Arrange(ctx context.Context, program *graph.Graph, opts Options) (*Plan, error) {
-	c := compilations.Get().(*compilation)
-	defer c.release()
+	c := new(compilation)
 	return c.outcome(opts.Mode, c.start(request{ctx, program, opts}))
 }
 
@@ -56,8 +54,7 @@ type Outcome struct {
 // ArrangeModes plans program in every mode, by one search and within one budget.
 // The outcomes are indexed by Mode, and opts.Mode is not read.
 func ArrangeModes(ctx context.Context, program *graph.Graph, opts Options) []Outcome {
-	c := compilations.Get().(*compilation)
-	defer c.release()
+	c := new(compilation)
 	err := c.start(request{ctx, program, opts})
 	outcomes := make([]Outcome, AsWritten+1)
 	for mode := range outcomes {
@@ -66,17 +63,16 @@ func ArrangeModes(ctx context.Context, program *graph.Graph, opts Options) []Out
 	return outcomes
 }
 
-// compilation is the state of one request. Its buffers are reused, so that a small
-// program costs no allocation but the plan's own.
+// compilation is the state of one request.
 type compilation struct {
 	request
-	// These three are parts of the search.
 	graph *ir.Graph
 	model *cost.Model
 	walk  *ir.Walk
 
 	writer writer
-	search search
+	search *search
+	hooks  hooks
 	exact  check.Exact
 	safe   check.Safe
 	repair repair
@@ -92,28 +88,6 @@ type compilation struct {
 	counts ir.Table[int32] // how many of those there are, up to and with each
 }
 
-var compilations = sync.Pool{New: func() any { return newCompilation() }}
-
-func newCompilation() *compilation {
-	c := new(compilation)
-	c.search.attach()
-	c.model, c.graph, c.walk = &c.search.passes.Model, &c.search.passes.Graph, c.search.walk
-	c.writer.Model, c.writer.request, c.safe.Known = c.model, &c.request, &c.exact
-	return c
-}
-
-// release returns c to the pool, which must not keep a caller's program alive.
-func (c *compilation) release() {
-	if c.repair.compilation != nil {
-		c.repair.release()
-	}
-	c.request = request{}
-	c.writtenErr, c.missesWhole, c.repair = nil, false, repair{}
-	c.writer.values, c.writer.replaced = nil, nil
-	c.graph.Budget = ir.Budget{}
-	compilations.Put(c)
-}
-
 // start makes the plan as written and its policy, and gives both to the search.
 func (c *compilation) start(r request) (err error) {
 	if err := r.ctx.Err(); err != nil {
@@ -124,19 +98,19 @@ func (c *compilation) start(r request) (err error) {
 		c.opts.Target = target.Default()
 	}
 	c.opts.Tolerance = cmp.Or(c.opts.Tolerance, DefaultTolerance)
-	c.answers = c.answers[:0]
-	ast.Map(r.program.Answer(), func(id graph.ID) (_ struct{}) { // unlike Numbers, it allocates nothing for one answer
+	ast.Map(r.program.Answer(), func(id graph.ID) (_ struct{}) {
 		c.answers = append(c.answers, id)
 		return
 	})
-	if c.truths, err = evaluator.Truths(r.ctx, r.program, c.answers, c.truths[:0]); err != nil {
+	if c.truths, err = evaluator.Truths(r.ctx, r.program, c.answers, nil); err != nil {
 		return err
 	}
 	if len(c.answers) == 0 {
 		return r.nothingToPlan()
 	}
-	size := len(r.program.Nodes)
-	c.model.Reset(r.ctx, c.opts.Target, size)
+	c.model = cost.NewModel(r.ctx, c.opts.Target, len(r.program.Nodes))
+	c.graph, c.walk = &c.model.Graph, new(ir.Walk)
+	c.writer.Model, c.writer.request, c.safe.Known = c.model, &c.request, &c.exact
 	if err := c.write(); err != nil {
 		return err
 	}
@@ -144,7 +118,7 @@ func (c *compilation) start(r request) (err error) {
 		return c.startUnknown()
 	}
 	c.resetExact()
-	c.search.reset(c.walk.Root(), &c.exact)
+	c.search = newSearch(c.model, c.walk, &c.exact, c.hooks)
 	return nil
 }
 
@@ -189,7 +163,7 @@ func (c *compilation) startUnknown() error {
 	}
 	c.resetExact()
 	c.safe.Reset(c.walk, pinned)
-	c.search.reset(c.walk.Root(), &c.safe)
+	c.search = newSearch(c.model, c.walk, &c.safe, c.hooks)
 	return c.checkArguments()
 }
 
@@ -219,7 +193,6 @@ func (c *compilation) plan() *Plan {
 	plan := new(Plan)
 	plan.Target, plan.Answer = c.opts.Target, answer
 	plan.Rounded, plan.Precomputed = c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
-	// Both are filled in where they are, which is faster than copying each entry there.
 	plan.Tasks = make([]Task, len(c.tasks))
 	operands := make([]Operand, c.walk.Operands-len(c.answers))
 	for i, r := range c.tasks {

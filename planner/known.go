@@ -94,10 +94,10 @@ func (c *compilation) settle(parts []graph.ID, truths []evaluator.Truth, exact [
 	for _, i := range exact {
 		c.exact.Insist(i)
 	}
-	c.search.reset(root, &c.exact)
-	if _, fault := c.search.best(AsWritten); fault.Kind != check.None {
+	search := newSearch(c.model, c.walk, &c.exact, c.hooks)
+	if _, fault := search.best(AsWritten); fault.Kind != check.None {
 		asWritten = c.refusal(fault, parts)
-		planned, fault := c.search.best(Default)
+		planned, fault := search.best(Default)
 		if fault.Kind != check.None {
 			return nil, nil, c.refusal(fault, parts)
 		}

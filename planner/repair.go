@@ -72,8 +72,7 @@ func (c *compilation) repaired(mode Mode) *Plan {
 		r.tried = true
 		var shifted *graph.Graph
 		if shifted, r.calls = decimal.Shift(c.program, c.model.Has); shifted != nil {
-			if r.compilation = compilations.Get().(*compilation); r.start(request{c.ctx, shifted, c.opts}) != nil {
-				r.release()
+			if r.compilation = new(compilation); r.start(request{c.ctx, shifted, c.opts}) != nil {
 				r.compilation = nil
 			}
 		}

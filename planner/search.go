@@ -1,9 +1,9 @@
 package planner
 
 import (
+	"math/bits"
 	"slices"
 
-	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/planner/internal/check"
 	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
@@ -14,48 +14,29 @@ import (
 // search follows the strategies, once, and keeps the versions that they make as the
 // candidates from which every mode chooses.
 type search struct {
-	check.Policy
-	passes    rewrite.Context
+	*rewrite.Context
+	hooks
+	policy    check.Policy
 	scheduler schedule.Scheduler
-	walk      *ir.Walk
 
-	source     source
-	candidates []candidate
-	leader     position    // the one that promises most to the default mode
+	operands   int          // of the plan as written
+	candidates []*candidate // the first is as written
+	steps      map[step]*candidate
 	closest    check.Fault // of those that have failed
-	steps      []step
-	effort     int // the operands that may still be rewritten or scheduled
+	effort     int         // the operands that may still be rewritten or scheduled
 	explored   bool
-	fallbacks  int // how many have been followed
-
-	// trace, if set, is shown each version that is made.
-	trace func(pass string, root ir.Ref)
-	// without names a strategy to leave out, or the "shortcuts", so that tests can show what it does.
-	without string
 }
 
-// source describes the plan as written, for the strategies' conditions and the budgets.
-type source struct {
-	operands int
-	raises   bool     // it calls the power tool
-	fanOut   int32    // the most uses of any one result
-	flat     position // of the version once flattened
-	flatCost cost.Cost
-	traits   rewrite.Traits // of that version
+// hooks let tests look into a search.
+type hooks struct {
+	trace   func(pass string, root ir.Ref) // is shown each version that is made
+	without string                         // names a strategy to leave out
 }
 
-// position is a candidate's place in the list.
-type position int32
-
-const (
-	asWritten position = 0
-	abandoned position = -1 // there is no use in going on
-)
-
-// step is what one pass made of one version.
+// step is one pass on one version.
 type step struct {
-	pass     *rewrite.Pass
-	from, to position
+	pass *rewrite.Pass
+	from *candidate
 }
 
 // Passes may rewrite baseEffort operands in all, and effortPerOperand more for each of
@@ -64,6 +45,8 @@ type step struct {
 const (
 	baseEffort, effortPerOperand = 2_000_000, 28
 	baseSteps, stepsPerOperand   = 20_000, 8
+	// largeSource is about the number of operands from which the effort may run out.
+	largeSource = 5000
 	// fallbackEffort, for each operand, is enough for one fallback however much has been spent.
 	fallbackEffort = 3
 )
@@ -72,165 +55,110 @@ const (
 // since a later pass can win them back. A strategy that goes further is abandoned.
 const detour = 256
 
-func (s *search) attach() {
-	s.passes.Offer, s.scheduler.Model, s.walk = s.offer, &s.passes.Model, &s.passes.Walk
-}
-
-// reset starts a search from the plan as written.
-func (s *search) reset(written ir.Ref, policy check.Policy) {
-	c := &s.passes
-	c.Reset(written, policy.Guards())
-	s.Policy, s.leader, s.explored, s.fallbacks, s.steps = policy, 0, false, 0, s.steps[:0]
-	raises := c.Has(ast.Pow) && slices.ContainsFunc(s.walk.Order, func(r ir.Ref) bool { return c.At(r).Fn == ast.Pow })
-	s.source = source{operands: s.walk.Operands, raises: raises, fanOut: s.walk.FanOut}
-	c.SourceRepeats = s.walk.Repeats || raises
-	s.closest = policy.Check(s.walk)
-	s.candidates = append(s.candidates[:0], candidate{version: written, plan: written, cost: c.Written, state: accepted})
-	if s.closest.Kind != check.None {
-		s.candidates[asWritten].state = rejected
+// newSearch starts from the plan as written, which w has visited.
+func newSearch(m *cost.Model, w *ir.Walk, policy check.Policy, h hooks) *search {
+	written := &candidate{version: w.Root(), plan: w.Root(), cost: m.Total(w), state: accepted}
+	s := &search{
+		hooks: h, policy: policy, scheduler: schedule.Scheduler{Builder: schedule.Builder{Model: m}},
+		operands: w.Operands, effort: baseEffort + effortPerOperand*w.Operands,
+		candidates: []*candidate{written}, steps: map[step]*candidate{}, closest: policy.Check(w),
 	}
-	s.show("as written", written)
+	s.Context = &rewrite.Context{Model: m, Walk: w, Guards: policy.Guards(), Written: written.cost, Offer: func(root ir.Ref) { s.add("offer", root) }}
+	if s.closest.Kind != check.None {
+		written.state = rejected
+	}
+	s.show("as written", written.plan)
+	return s
 }
 
 // best returns the root of the mode's plan, or else the fault of the one that came closest.
 func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
-	written := &s.candidates[asWritten]
-	switch {
-	case written.state == accepted && (mode == AsWritten || written.cost.Tasks == 1):
-		return written.plan, check.Fault{}
-	case mode == AsWritten:
-		s.walk.Visit(&s.passes.Graph, written.plan)
-		return ir.Zero, s.Check(s.walk)
+	if written := s.candidates[0]; mode == AsWritten {
+		s.Walk.Visit(&s.Graph, written.plan)
+		return written.plan, s.policy.Check(s.Walk)
 	}
 	if !s.explored {
+		s.explored = true
 		s.explore()
 	}
-	if s.isHopeless() {
-		return s.candidates[asWritten].plan, check.Fault{} // for the caller to refuse by its size
+	if best := s.first(s.aimOf(mode), accepted); best != nil {
+		return best.plan, check.Fault{}
 	}
-	goal := aimOf(mode, s.passes.Written)
-	plan, lost := s.choose(goal)
-	for ; lost && s.fallbacks < len(fallbacks); s.fallbacks++ {
-		s.effort = max(s.effort, fallbackEffort*s.source.operands)
-		if how := &fallbacks[s.fallbacks]; s.applies(how) {
-			s.follow(how)
-		}
-		plan, lost = s.choose(goal)
-	}
-	if plan == ir.Zero {
-		return ir.Zero, s.closest
-	}
-	return plan, check.Fault{}
+	return ir.Zero, s.closest
 }
 
+// explore does the same whatever the mode, so that no mode can miss a plan that another finds.
 func (s *search) explore() {
-	s.explored = true
-	s.effort = baseEffort + effortPerOperand*s.source.operands
-	flat := s.run(rewrite.Flatten, asWritten)
-	if flat == abandoned {
+	written := s.candidates[0]
+	// Lists may take a long sum down to one task, but no later pass saves as much.
+	if flat := s.run(rewrite.Flatten, written); flat == nil || min(written.cost.Tasks, flat.cost.Tasks) > MaxTasks {
 		return
 	}
-	s.source.flat, s.source.flatCost = flat, s.candidates[flat].cost
-	if s.isHopeless() {
+	for _, how := range strategies {
+		s.follow(how, written)
+	}
+	for _, mode := range searchingModes {
+		if best, _ := s.choose(mode); best != nil && best != written { // which has no sums and products to improve
+			s.follow(again, best)
+		}
+	}
+	for _, mode := range searchingModes {
+		_, lost := s.choose(mode)
+		for i := 0; lost && i < len(fallbacks); i++ {
+			s.effort = max(s.effort, fallbackEffort*s.operands)
+			s.follow(fallbacks[i], written)
+			_, lost = s.choose(mode)
+		}
+	}
+}
+
+func (s *search) follow(how strategy, at *candidate) {
+	if how.name == s.without || how.forChains && s.operands > largeSource && !isDeep(s.first(s.aimOf(Default), rejected).cost) {
 		return
 	}
-	if s.without != "shortcuts" {
-		s.passes.NoteShort(s.candidates[flat].version, s.source.flatCost)
-	}
-	s.source.traits = s.traitsOf(flat)
-	for i := range strategies {
-		if how := &strategies[i]; s.applies(how) {
-			s.follow(how)
-		}
+	for i := 0; at != nil && i < len(how.passes); i++ {
+		at = s.run(how.passes[i], at)
 	}
 }
 
-// isHopeless reports whether a program is too large even once lists have taken what they can.
-func (s *search) isHopeless() bool {
-	return min(s.passes.Written.Tasks, s.source.flatCost.Tasks) > MaxTasks
-}
+// isDeep reports whether a plan takes more rounds than a balanced tree of its tasks would.
+func isDeep(c cost.Cost) bool { return c.Rounds > bits.Len(uint(c.Tasks))+1 }
 
-func (s *search) applies(how *strategy) bool { return s.source.traits.Has(how.needs) && how.when(s) }
-
-func (s *search) follow(how *strategy) {
-	at := asWritten
-	if how.improves {
-		at = s.leader
+// run returns what a pass makes of a candidate's version, or nil if there is no use in going on.
+func (s *search) run(pass *rewrite.Pass, from *candidate) *candidate {
+	if to, done := s.steps[step{pass, from}]; done {
+		return to
 	}
-	if how.improves && at == asWritten || how.name == s.without { // as written has no sums and products to improve
-		return
-	}
-	passes := how.passes
-	if passes[0] == rewrite.Flatten || passes[0] == rewrite.Inline && !hasShared(s) { // the same, and done already
-		at, passes = s.source.flat, passes[1:]
-	}
-	traits := s.traitsOf(at)
-	for _, pass := range passes {
-		if !traits.Has(pass.Needs) {
-			if pass.Essential {
-				return
-			}
-			continue
-		}
-		switch next := s.run(pass, at); {
-		case next == abandoned || next == at && pass.Essential:
-			return
-		case next != at:
-			at, traits = next, s.traitsOf(next)
-		}
-	}
-}
-
-func (s *search) traitsOf(at position) rewrite.Traits {
-	return s.passes.TraitsOf(s.candidates[at].version)
-}
-
-// run returns what a pass makes of a candidate's version.
-func (s *search) run(pass *rewrite.Pass, from position) position {
-	for _, done := range s.steps {
-		if done.pass == pass && done.from == from {
-			return done.to
-		}
-	}
-	c := &s.passes
-	effort := (1 + pass.Extra) * s.source.operands
-	if effort > s.effort || c.Spend(s.source.operands) != nil {
-		return abandoned
+	effort := (1 + pass.Extra) * s.operands
+	if effort > s.effort || s.Spend(s.operands) != nil {
+		return nil
 	}
 	s.allowSteps()
-	root, to := s.candidates[from].version, from
-	if next := pass.Run(c, root); next != root {
+	to := from
+	if next := pass.Run(s.Context, from.version); next != from.version {
 		s.effort -= effort
-		s.show(pass.Name, next)
-		if to = s.add(next); s.candidates[to].operands > rewrite.RoundsAllowance*s.source.operands+detour {
-			to = abandoned
+		if to = s.add(pass.Name, next); to.operands > rewrite.RoundsAllowance*s.operands+detour {
+			to = nil
 		}
 	}
-	s.steps = append(s.steps, step{pass, from, to})
+	s.steps[step{pass, from}] = to
 	return to
 }
 
-func (s *search) allowSteps() { s.passes.Allow(baseSteps + stepsPerOperand*s.source.operands) }
+func (s *search) allowSteps() { s.Allow(baseSteps + stepsPerOperand*s.operands) }
 
-// offer adds a version that a pass made on the side.
-func (s *search) offer(root ir.Ref) {
-	s.show("offer", root)
-	s.add(root)
-}
-
-func (s *search) add(root ir.Ref) position {
-	for i := range s.candidates {
-		if s.candidates[i].version == root {
-			return position(i)
-		}
+// add returns the one candidate for a version that a pass has made.
+func (s *search) add(pass string, root ir.Ref) *candidate {
+	s.show(pass, root)
+	if i := slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.version == root }); i >= 0 {
+		return s.candidates[i]
 	}
-	estimate := s.passes.Estimate(root)
-	s.candidates = append(s.candidates, candidate{version: root, cost: estimate, operands: s.walk.Operands, repeats: s.walk.Repeats})
-	fresh := position(len(s.candidates) - 1)
-	if lead := &s.candidates[s.leader]; lead.state == rejected || aimOf(Default, s.passes.Written).prefers(s.candidates[fresh].promise(), lead.promise()) {
-		s.leader = fresh
+	c := &candidate{version: root, cost: s.Estimate(root), state: estimated}
+	if c.operands = s.Walk.Operands; s.Walk.Repeats {
+		c.cost.Tasks -= c.cost.Tasks / sharedPart
 	}
-	return fresh
+	s.candidates = append(s.candidates, c)
+	return c
 }
 
 func (s *search) show(pass string, root ir.Ref) {

@@ -68,8 +68,7 @@ func runnable(m *cost.Model, w *ir.Walk) (Kind, ir.Ref) {
 			return Fractional, r
 		}
 	}
-	for i := 0; m.Overflows && i < len(w.Order); i++ {
-		r := w.Order[i]
+	for _, r := range w.Order {
 		if n := m.At(r); n.Op == ir.Task && !n.Unknown && !isFinite(n.Value) || hasInfinite(&m.Graph, m.Args(r)) {
 			return Overflow, r
 		}

@@ -39,10 +39,7 @@ type Model struct {
 	lists         [ir.Product + 1]Lists   // for ir.Sum and ir.Product
 	maxListed     int32                   // how often one literal may stand in a list
 
-	// Nodes are priced when one of them is first asked about.
-	prices   []price
-	unpriced ir.Ref // the first that has not been
-	priced   int    // how many of Computed have
+	prices []price // by node, as far as they have been asked about
 }
 
 type price struct {
@@ -60,21 +57,16 @@ const (
 	maxListedResult = 64
 )
 
-// Reset empties the graph, to work for ctx on a program with that many nodes.
-func (m *Model) Reset(ctx context.Context, t *target.Target, size int) {
-	m.Graph.Reset(ctx, size)
-	m.prices = m.prices[:0]
-	m.unpriced, m.priced = 0, 0
+// NewModel returns one with an empty graph, to work for ctx on a program with that many nodes.
+func NewModel(ctx context.Context, t *target.Target, size int) *Model {
+	m := &Model{Graph: ir.NewGraph(ctx, size), Target: t}
 	m.maxListed = int32(min(max(listedInAll/max(size, 1), leastListed), mostListed))
-	if m.Target == t {
-		return
-	}
-	m.Target = t
 	for op := range ast.Functions() {
 		m.has[op] = t.Tool(op) != nil
 		m.takesAll[op] = m.has[op] && (t.ListReferences || op.Arity() != ast.Variadic)
 	}
 	m.lists[ir.Sum], m.lists[ir.Product] = m.listsOf(ast.Sum), m.listsOf(ast.Product)
+	return m
 }
 
 func (m *Model) listsOf(tool ast.Op) Lists {
@@ -103,51 +95,44 @@ func (m *Model) Lists(kind ir.Op) Lists { return m.lists[kind] }
 func (m *Model) MaxListed() int32 { return m.maxListed }
 
 // Ready returns the round in which r's value is there.
-func (m *Model) Ready(r ir.Ref) int32 {
-	if r >= m.unpriced {
-		m.priceNewNodes()
-	}
-	return m.prices[r>>1].ready
-}
+func (m *Model) Ready(r ir.Ref) int32 { return m.priceOf(r).ready }
 
 // Tasks returns the tasks that compute r from its operands.
-func (m *Model) Tasks(r ir.Ref) int32 {
-	if r >= m.unpriced {
-		m.priceNewNodes()
-	}
-	return m.prices[r>>1].tasks
-}
+func (m *Model) Tasks(r ir.Ref) int32 { return m.priceOf(r).tasks }
 
 // Total returns the cost of the version that w has visited. For a plan it is exact.
 func (m *Model) Total(w *ir.Walk) Cost {
-	rounds, tasks := m.Ready(w.Root()), 0
+	total := Cost{Rounds: int(m.Ready(w.Root()))}
 	for _, r := range w.Order {
-		tasks += int(m.prices[r>>1].tasks)
+		total.Tasks += int(m.Tasks(r))
 	}
-	return Cost{tasks, int(rounds)}
+	return total
 }
 
-func (m *Model) priceNewNodes() {
-	fresh := m.Computed()[m.priced:]
-	m.unpriced, m.priced = ir.ID(m.Len()).Ref(), m.priced+len(fresh) // now, since a node asks about older ones
-	for len(m.prices) < m.Len() {
-		m.prices = append(m.prices, make([]price, ir.Block)...) // a literal's stays 0
+func (m *Model) priceOf(r ir.Ref) price {
+	for len(m.prices) <= int(r.ID()) {
+		m.prices = append(m.prices, m.priceNode(ir.ID(len(m.prices)).Ref()))
 	}
-	prices := m.prices
-	for _, n := range fresh {
-		switch r := n.Ref(); m.Op(r) {
-		case ir.Task, ir.Call:
-			ready := int32(0)
-			for _, arg := range m.Args(r) {
-				ready = max(ready, prices[arg.Ref>>1].ready)
-			}
-			prices[n] = price{ready + 1, 1}
-		case ir.Sum, ir.Product:
-			prices[n] = m.priceAlgebra(m.Op(r), m.Args(r))
-		default:
-			prices[n] = m.priceHolder(m.Op(r), m.Args(r))
+	return m.prices[r.ID()]
+}
+
+func (m *Model) priceNode(r ir.Ref) (p price) {
+	op := m.Op(r)
+	if op.IsAlgebra() {
+		return m.priceAlgebra(op, m.Args(r))
+	}
+	for _, arg := range m.Args(r) {
+		ready := m.Ready(arg.Ref)
+		if op == ir.Answers && m.Op(arg.Ref) <= ir.Member { // only a task can hold an answer
+			ready++
+			p.tasks++
 		}
+		p.ready = max(p.ready, ready)
 	}
+	if op == ir.Task || op == ir.Call {
+		return price{p.ready + 1, 1}
+	}
+	return p
 }
 
 func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
@@ -156,19 +141,6 @@ func (m *Model) priceAlgebra(kind ir.Op, args []ir.Operand) price {
 		return price{weight.Round() - 1, tasks - 1}
 	}
 	return price{weight.Round(), tasks}
-}
-
-// priceHolder prices a node that computes nothing: the answers, a fence or a member.
-func (m *Model) priceHolder(op ir.Op, args []ir.Operand) (p price) {
-	for _, arg := range args {
-		ready := m.prices[arg.Ref>>1].ready
-		if op == ir.Answers && m.Op(arg.Ref) <= ir.Member { // only a task can hold an answer
-			ready++
-			p.tasks++
-		}
-		p.ready = max(p.ready, ready)
-	}
-	return p
 }
 
 // continuesList reports whether a sum, which would be ready in that round, waits only for

@@ -102,7 +102,7 @@ func (g *Graph) Combine(kind Op, m Mark) Ref {
 			args[i].Count = -args[i].Count
 		}
 	}
-	r, _ := g.intern(label{Op: kind}, args, unordered)
+	r, _ := g.intern(Node{Op: kind}, args, false)
 	return r.NegIf(negative)
 }
 
@@ -211,25 +211,22 @@ func (g *Graph) countRepeats(m Mark) (found bool) {
 // Algebra returns Sum or Product for a Task that is one, of its operands with the
 // counts that TaskCount gives, and the node's own Op for any other node.
 func (n *Node) Algebra() Op {
-	// Sum and Product come after Task, and any other Fn has the kind 0. As int32s, max takes no branch.
-	return Op(max(int32(n.Op), int32(algebraOf[n.Fn].kind)))
-}
-
-// algebraOf says what a task is as a Sum or Product, and has 1 if it inverts all but its first operand.
-var algebraOf = [math.MaxUint8 + 1]struct {
-	kind    Op
-	inverts uint8
-}{
-	ast.Add: {Sum, 0}, ast.Sum: {Sum, 0}, ast.Subtract: {Sum, 1}, ast.SubtractList: {Sum, 1},
-	ast.Multiply: {Product, 0}, ast.Product: {Product, 0}, ast.Divide: {Product, 1},
+	switch n.Fn {
+	case ast.Add, ast.Sum, ast.Subtract, ast.SubtractList:
+		return Sum
+	case ast.Multiply, ast.Product, ast.Divide:
+		return Product
+	default:
+		return n.Op
+	}
 }
 
 // TaskCount returns -1 if a Task subtracts or divides by its i'th operand, and otherwise 1.
 func (n *Node) TaskCount(i int) int32 {
-	if i == 0 {
-		return 1
+	if i > 0 && (n.Fn == ast.Subtract || n.Fn == ast.SubtractList || n.Fn == ast.Divide) {
+		return -1
 	}
-	return 1 - 2*int32(algebraOf[n.Fn].inverts)
+	return 1
 }
 
 // WholePower returns the exponent of a Task that raises to a whole literal power.

@@ -107,13 +107,13 @@ func (f fingerprints) of(r Ref) *big.Int {
 	x := new(big.Int)
 	switch n := f.At(r); {
 	case n.Op == Input:
-		x.SetUint64(uint64(finish(mix(uint64(r.ID())))))
+		x.SetUint64(mix(uint64(r.ID())))
 	case n.Op != Const:
 		x.Set(f.known[r.Abs()])
 	case n.Value == math.Trunc(n.Value) && !math.IsInf(n.Value, 0):
 		big.NewFloat(n.Value).Int(x)
 	default:
-		x.SetUint64(uint64(finish(mix(math.Float64bits(n.Value)))))
+		x.SetUint64(mix(math.Float64bits(n.Value)))
 	}
 	if r.Negative() {
 		x.Neg(x)
@@ -148,9 +148,9 @@ func (f fingerprints) compute(r Ref) *big.Int {
 	default:
 		hash := uint64(n.Fn) + uint64(n.Source+1)<<8
 		for _, arg := range f.Args(r) {
-			hash = uint64(finish(mix(hash)))<<29 ^ f.of(arg.Ref).Uint64()
+			hash = mix(hash) ^ f.of(arg.Ref).Uint64()
 		}
-		total.SetUint64(uint64(finish(mix(hash))))
+		total.SetUint64(mix(hash))
 	}
 	return total.Mod(total, f.prime)
 }

@@ -47,11 +47,10 @@ func (r Ref) Neg() Ref { return r ^ 1 }
 
 // NegIf returns r with the other sign if negative holds.
 func (r Ref) NegIf(negative bool) Ref {
-	var sign Ref
 	if negative {
-		sign = 1
+		return r.Neg()
 	}
-	return r ^ sign
+	return r
 }
 
 // Operand is a term of a sum with its coefficient, or a factor of a product with
@@ -96,108 +95,55 @@ type Node struct {
 	Op      Op
 	Fn      ast.Op   // of a Task
 	Unknown bool     // it needs an Input or a Call
-	size    uint8    // of own, or spilled
 	Source  graph.ID // of an Input, a Call or a Member
 	Span    ast.Span
 	// Value is a Const's number, or what the agent answers to a Task on known
 	// Consts and Tasks. Otherwise it is NaN.
 	Value float64
 
-	// own holds up to two operands. For more, its counts are their bounds in Graph.operands.
-	own [2]Operand
+	first, end int32 // of its operands, in Graph.operands
 }
-
-// spilled is the size of a node whose operands are in Graph.operands.
-const spilled = 3
 
 // Size returns the number of operands.
-func (n *Node) Size() int {
-	if n.size < spilled {
-		return int(n.size)
-	}
-	return int(n.own[1].Count - n.own[0].Count)
-}
+func (n *Node) Size() int { return int(n.end - n.first) }
 
-// Graph is a set of nodes. The zero Graph is ready after Reset.
+// Graph is a set of nodes.
 type Graph struct {
 	// Span is given to new nodes.
 	Span ast.Span
 	// MaxTimes is the largest coefficient of a term, which the plan may hold as a literal.
 	MaxTimes int32
-	// Overflows says that some known Const or Task, in some version, is not finite.
-	Overflows bool
 	Budget
 
-	hasUnknowns bool
-	generation  uint64 // counts the calls of Reset, so that a Walk can tell
-	nodes       []Node
-	computed    []ID
-	operands    []Operand
-	index       index
-	stack       []Operand // operand lists under construction, innermost last
-	values      []float64
-
-	// These two are by node, for as many as nodes has room for.
-	ops      []Op    // each node's again, packed, since that is asked for most
-	position []int32 // all 0 between calls of merge and equal
+	nodes    []Node
+	operands []Operand
+	index    index
+	stack    []Operand // operand lists under construction, innermost last
+	values   []float64 // one task's operands
+	position []int32   // by node; all 0 between calls of merge and equal
 }
 
-// Reset empties the graph, to work for ctx on a program of about size nodes.
-func (g *Graph) Reset(ctx context.Context, size int) {
-	g.left, g.generation = size, g.generation+1
+// NewGraph returns a graph of 0 and 1, to work for ctx on a program of about size nodes.
+func NewGraph(ctx context.Context, size int) Graph {
+	g := Graph{
+		MaxTimes: MaxCount, Budget: Budget{left: size}, index: make(index, 256),
+		nodes: append(make([]Node, 0, 2*size+2), Node{}, Node{Value: 1}), position: make([]int32, 2),
+	}
 	g.meter.Reset(ctx)
-	size *= 2
-	if cap(g.nodes) <= size+1 {
-		g.nodes = []Node{{}, {Value: 1}}
-		g.makeRoom(size + 2)
-	}
-	g.nodes, g.computed = g.nodes[:2], g.computed[:0]
-	g.operands, g.stack = emptied(g.operands, size), g.stack[:0]
-	g.MaxTimes, g.Overflows, g.hasUnknowns = MaxCount, false, false
-	g.index.reset(size)
-}
-
-// makeRoom moves the nodes to where there is room for so many.
-func (g *Graph) makeRoom(room int) {
-	g.nodes = append(make([]Node, 0, room), g.nodes...)
-	g.ops, g.position = resized(g.ops, room), resized(g.position, room)
-}
-
-func resized[T any](old []T, size int) []T {
-	rows := make([]T, size)
-	copy(rows, old)
-	return rows
-}
-
-// emptied returns an empty buffer with that much room. Unlike slices.Grow it
-// writes nothing, so the room that goes unused takes no memory.
-func emptied[T any](buffer []T, room int) []T {
-	if cap(buffer) < room {
-		return make([]T, 0, room)
-	}
-	return buffer[:0]
+	return g
 }
 
 // Len returns the number of nodes in all versions.
 func (g *Graph) Len() int { return len(g.nodes) }
 
-// Computed returns the nodes of all versions that are not literals, in order.
-func (g *Graph) Computed() []ID { return g.computed }
-
 // At returns the node that r refers to. The caller must not change it.
-func (g *Graph) At(r Ref) *Node { return &g.nodes[uint32(r)>>1] }
+func (g *Graph) At(r Ref) *Node { return &g.nodes[r.ID()] }
 
 // Op returns the kind of r's node.
-func (g *Graph) Op(r Ref) Op { return g.ops[uint32(r)>>1] }
+func (g *Graph) Op(r Ref) Op { return g.At(r).Op }
 
 // Args returns the operands of r's node. The caller must not change them.
-func (g *Graph) Args(r Ref) []Operand {
-	n := g.At(r)
-	if n.size < spilled {
-		return n.own[:n.size]
-	}
-	return g.operands[n.own[0].Count:n.own[1].Count]
-}
+func (g *Graph) Args(r Ref) []Operand { return g.operands[g.At(r).first:g.At(r).end] }
 
 // IsLiteral reports whether r is written into a plan as a plain number.
 func (g *Graph) IsLiteral(r Ref) bool { return g.Op(r) <= Input }
@@ -213,82 +159,57 @@ func (g *Graph) AllLiteral(args []Operand) bool {
 }
 
 // Value returns the Value of r's node with r's sign, and never -0.
-func (g *Graph) Value(r Ref) float64 { return g.At(r).valueAs(r) }
-
-// valueAs moves the sign of r into the top bit, which is a float64's sign.
-func (n *Node) valueAs(r Ref) float64 {
-	return math.Float64frombits(math.Float64bits(n.Value)^uint64(r)<<63) + 0
+func (g *Graph) Value(r Ref) float64 {
+	if r.Negative() {
+		return 0 - g.At(r).Value
+	}
+	return g.At(r).Value + 0
 }
 
 // Const returns the one node for a number.
 func (g *Graph) Const(value float64) Ref {
-	size := math.Abs(value)
-	switch size {
+	switch math.Abs(value) {
 	case 0:
 		return Zero
 	case 1:
 		return One.NegIf(value < 0)
 	}
-	pattern := math.Float64bits(size)
-	hash := finish(mix(pattern ^ pattern>>32))
-	for place := g.index.first(hash); ; place = g.index.next(place) {
-		switch e := &g.index.entries[place]; {
-		case e.node == 0:
-			g.noteSize(size)
-			r, n := g.add(e, hash, label{Op: Const})
-			n.Value, n.size, n.Unknown = size, 0, false
-			return r.NegIf(value < 0)
-		case e.hash == hash && g.nodes[e.node].Op == Const && g.nodes[e.node].Value == size:
-			return e.node.Ref().NegIf(value < 0)
-		}
-	}
+	r, _ := g.intern(Node{Op: Const, Value: math.Abs(value)}, nil, true)
+	return r.NegIf(value < 0)
 }
 
 // Unknown returns the Input, Call or Member for a node of the program.
 func (g *Graph) Unknown(op Op, source graph.ID, args ...Operand) Ref {
-	r, _ := g.intern(label{op, 0, source}, args, ordered)
-	g.At(r).Unknown, g.hasUnknowns = true, true
+	r, _ := g.intern(Node{Op: op, Source: source, Unknown: true}, args, true)
 	return r
 }
 
 // Task returns the call of fn on args, whether or not the target has such a tool.
 func (g *Graph) Task(fn ast.Op, args ...Operand) Ref {
-	r, fresh := g.intern(label{Op: Task, Fn: fn}, args, orderOf(fn))
-	n := g.At(r)
-	if !fresh || n.Unknown {
+	r, fresh := g.intern(Node{Op: Task, Fn: fn}, args, fn != ast.Add && fn != ast.Multiply)
+	if !fresh || g.At(r).Unknown {
 		return r
 	}
-	if len(g.values) < len(args) {
-		g.values = make([]float64, 2*len(args))
-	}
-	values := g.values[:len(args)]
-	for i, arg := range args {
-		operand := g.At(arg.Ref)
-		if operand.Op > Task {
+	g.values = g.values[:0]
+	for _, arg := range args {
+		if g.Op(arg.Ref) > Task {
 			return r
 		}
-		values[i] = operand.valueAs(arg.Ref)
+		g.values = append(g.values, g.Value(arg.Ref))
 	}
-	n.Value = fn.Float64(values)
-	g.noteSize(math.Abs(n.Value))
+	g.At(r).Value = fn.Float64(g.values)
 	return r
-}
-
-func (g *Graph) noteSize(size float64) {
-	if !(size <= math.MaxFloat64) {
-		g.Overflows = true
-	}
 }
 
 // Fence returns r as a value that passes take whole. It may still be rewritten inside.
 func (g *Graph) Fence(r Ref) Ref {
-	fence, _ := g.intern(label{Op: Fence}, []Operand{{r.Abs(), 1}}, ordered)
+	fence, _ := g.intern(Node{Op: Fence}, []Operand{{r.Abs(), 1}}, true)
 	return fence.NegIf(r.Negative())
 }
 
 // Answers returns the root of the version that has these answers.
 func (g *Graph) Answers(args ...Operand) Ref {
-	root, _ := g.intern(label{Op: Answers}, args, ordered)
+	root, _ := g.intern(Node{Op: Answers}, args, true)
 	return root
 }
 

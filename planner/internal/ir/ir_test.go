@@ -11,8 +11,7 @@ import (
 
 func newGraph(t *testing.T) (g *ir.Graph, a, b, x ir.Ref) {
 	t.Helper()
-	g = new(ir.Graph)
-	g.Reset(t.Context(), 10)
+	g = new(ir.NewGraph(t.Context(), 10))
 	return g, g.Const(1.5), g.Const(2.5), g.Unknown(ir.Call, 0)
 }
 

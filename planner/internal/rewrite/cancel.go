@@ -1,18 +1,13 @@
 package rewrite
 
 import (
-	"slices"
-
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
 
 // Cancel takes factors into a bracket where they meet their inverses.
 //
 //	(a/100 + b) * 100  =>  a + b*100
-var Cancel = &Pass{Name: "cancel", Needs: Repeats | Bracket, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if c.IsShort(root) && !c.shortMayCancel(root) || !c.anywhere(root, ir.Product, (*Context).mayCancel) {
-		return root
-	}
+var Cancel = &Pass{Name: "cancel", Run: func(c *Context, root ir.Ref) ir.Ref {
 	return c.improve(root, ir.Product, func(r ir.Ref) ir.Ref {
 		if c.At(r).Size() > maxOperands {
 			return r
@@ -29,19 +24,8 @@ var Cancel = &Pass{Name: "cancel", Needs: Repeats | Bracket, Run: func(c *Contex
 // maxOperands is the widest sum or product that a pass takes apart operand by operand.
 const maxOperands = 32
 
-func (c *Context) mayCancel(product ir.Ref) bool {
-	factors := c.Args(product)
-	return len(factors) <= maxOperands && slices.ContainsFunc(factors, func(bracket ir.Operand) bool {
-		return c.isSmallBracket(bracket) && slices.ContainsFunc(factors, func(factor ir.Operand) bool { return c.cancels(factor, bracket) })
-	})
-}
-
-func (c *Context) isSmallBracket(factor ir.Operand) bool {
-	return c.Op(factor.Ref) == ir.Sum && factor.Times() == 1 && c.At(factor.Ref).Size() <= maxOperands
-}
-
 func (c *Context) cancelIn(product ir.Ref, bracket ir.Operand) ir.Ref {
-	if !c.isSmallBracket(bracket) {
+	if c.Op(bracket.Ref) != ir.Sum || bracket.Times() != 1 || c.At(bracket.Ref).Size() > maxOperands {
 		return product
 	}
 	var room [maxOperands]ir.Operand

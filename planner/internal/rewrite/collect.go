@@ -6,10 +6,7 @@ import "github.com/calcc-dev/calcc/planner/internal/ir"
 // uses it once. So every spelling of an affine step becomes a link of a chain.
 //
 //	s + k*(y - s)  =>  (1 - k)*s + k*y
-var Collect = &Pass{Name: "collect", Needs: SourceRepeats, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if c.Walk.Visit(&c.Graph, root); c.Walk.FanOut < 2 && !c.At(root).Unknown {
-		return root
-	}
+var Collect = &Pass{Name: "collect", Run: func(c *Context, root ir.Ref) ir.Ref {
 	return c.improve(root, ir.Sum, c.collect)
 }}
 

@@ -1,8 +1,6 @@
 package rewrite
 
 import (
-	"slices"
-
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
 
@@ -36,13 +34,8 @@ type termList struct {
 }
 
 func expandPass(name string, keepPlainSums bool) *Pass {
-	return &Pass{Name: name, Needs: SourceRepeats | Bracket, Essential: true, Run: func(c *Context, root ir.Ref) ir.Ref {
-		e := &c.expander
-		e.Context, e.keepPlainSums, e.terms = c, keepPlainSums, e.terms[:0]
-		if !c.anywhere(root, ir.Product, func(_ *Context, r ir.Ref) bool { return slices.ContainsFunc(c.Args(r), e.opens) }) {
-			return root
-		}
-		e.lists.Reset(&c.Graph)
+	return &Pass{Name: name, Run: func(c *Context, root ir.Ref) ir.Ref {
+		e := &expander{Context: c, keepPlainSums: keepPlainSums}
 		for _, r := range c.begin(root) {
 			c.Span = c.At(r).Span
 			e.visit(r)

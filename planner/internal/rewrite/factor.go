@@ -16,10 +16,7 @@ var Factor = factorPass("factor", false)
 var FactorInTime = factorPass("factor in time", true)
 
 func factorPass(name string, inTime bool) *Pass {
-	return &Pass{Name: name, Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
-		if !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
-			return root
-		}
+	return &Pass{Name: name, Run: func(c *Context, root ir.Ref) ir.Ref {
 		c.factorer.inTime = inTime
 		return c.improve(root, ir.Sum, c.factorSum)
 	}}
@@ -29,10 +26,9 @@ func factorPass(name string, inTime bool) *Pass {
 const maxFactors = 12
 
 type factorer struct {
-	inTime  bool
-	counts  ir.Table[[2]int32] // terms that have a node as a factor and as a divisor; 0 between calls
-	coprime ir.Table[bool]     // sums whose terms are known to have no factor in common
-	found   []occurrence       // a stack, since factorSum nests
+	inTime bool
+	counts ir.Table[[2]int32] // terms that have a node as a factor and as a divisor; 0 between calls
+	found  []occurrence       // a stack, since factorSum nests
 }
 
 // occurrence says that a term has a factor.
@@ -51,27 +47,11 @@ func (c *Context) factorsOf(term ir.Ref, room *[1]ir.Operand) []ir.Operand {
 	return room[:]
 }
 
-func (c *Context) hasCommonFactor(sum ir.Ref) bool {
-	found := c.commonTo(sum)
-	c.factorer.found = c.factorer.found[:0]
-	return len(found) > 0
-}
-
-// commonTo is occurrences for the terms of a sum. Most sums have none, and are in many versions.
-func (c *Context) commonTo(sum ir.Ref) []occurrence {
-	if c.factorer.coprime.Get(sum) {
-		return nil
-	}
-	found := c.occurrences(c.Args(sum))
-	*c.factorer.coprime.At(sum) = len(found) == 0
-	return found
-}
-
 // factorSum is the rule: it takes out each factor in turn, the most frequent first.
 func (c *Context) factorSum(sum ir.Ref) ir.Ref {
 	f := &c.factorer
 	base := len(f.found)
-	found := c.commonTo(sum)
+	found := c.occurrences(c.Args(sum))
 	if len(found) == 0 {
 		return sum
 	}
@@ -145,7 +125,7 @@ func (c *Context) factorOut(m ir.Mark, sum ir.Ref, run []occurrence) {
 			all = append(all, o.term)
 		}
 	}
-	if len(all) < 2 || !c.Afford(len(c.List(m))) || c.IsShort(c.Walk.Root()) && !c.shortMayFactor(c.List(m), all) {
+	if len(all) < 2 || !c.Afford(len(c.List(m))) {
 		return
 	}
 	for _, i := range all {
@@ -210,7 +190,6 @@ func (c *Context) weighGroup(m ir.Mark, sum ir.Ref, group []int32) (product ir.R
 	c.holdAll(c.Pop(terms))
 	c.release(product)
 	if c.factorer.inTime && weight.Round() > c.Ready(sum) {
-		c.Declined = c.Declined || saved > 0
 		return product, -1
 	}
 	return product, saved

@@ -17,11 +17,6 @@ var Flatten = &Pass{Name: "flatten", Run: func(c *Context, root ir.Ref) ir.Ref {
 //	s = a + b; (s - a) * s  =>  b * (a + b)
 var Inline = &Pass{Name: "inline", Run: func(c *Context, root ir.Ref) ir.Ref { return c.flatten(root, true) }}
 
-type flattener struct {
-	parts ir.Table[part]
-	todo  []ir.Operand
-}
-
 // part says how a node of the given version is flattened.
 type part struct {
 	kind  ir.Op // ir.Sum or ir.Product for a node that is one, or a task that may become one
@@ -30,7 +25,7 @@ type part struct {
 }
 
 func (c *Context) flatten(root ir.Ref, inline bool) ir.Ref {
-	order, parts := c.begin(root), &c.flattener.parts
+	order, parts := c.begin(root), new(ir.Table[part])
 	parts.Reset(&c.Graph)
 	for _, r := range order {
 		own, kind, guard := parts.At(r), c.At(r).Algebra(), c.Guards.Get(r)
@@ -54,7 +49,7 @@ func (c *Context) flatten(root ir.Ref, inline bool) ir.Ref {
 		}
 		var image ir.Ref
 		if c.Span = c.At(r).Span; own.kind.IsAlgebra() {
-			image = c.flatImage(r, own.kind, guard, inline)
+			image = c.flatImage(r, parts, inline)
 		} else {
 			image = c.otherImage(r, inline)
 		}
@@ -77,10 +72,10 @@ func (c *Context) otherImage(r ir.Ref, inline bool) ir.Ref {
 	return c.Combine(ir.Product, m)
 }
 
-func (c *Context) flatImage(r ir.Ref, kind ir.Op, guard ir.Guard, inline bool) ir.Ref {
-	f, m := &c.flattener, c.Begin()
-	todo := c.appendOperands(f.todo[:0], once(r))
-	if last := len(todo) - 1; guard&ir.Paired != 0 {
+func (c *Context) flatImage(r ir.Ref, parts *ir.Table[part], inline bool) ir.Ref {
+	kind, m := parts.Get(r).kind, c.Begin()
+	todo := c.appendOperands(make([]ir.Operand, 0, 16), once(r))
+	if last := len(todo) - 1; c.Guards.Get(r)&ir.Paired != 0 {
 		a, b := todo[last], todo[last-1]
 		a.Ref, b.Ref, todo = c.images.Of(a.Ref), c.images.Of(b.Ref), todo[:last-1]
 		c.Push(c.Fence(c.Pair(kind, a, b)), 1)
@@ -90,13 +85,12 @@ func (c *Context) flatImage(r ir.Ref, kind ir.Op, guard ir.Guard, inline bool) i
 		switch todo = todo[:len(todo)-1]; {
 		case c.IsLiteral(next.Ref):
 			c.Push(next.Ref, next.Count)
-		case f.parts.Get(next.Ref).inner:
+		case parts.Get(next.Ref).inner:
 			todo = c.appendOperands(todo, next)
 		default:
 			c.pushFlat(kind, next, inline)
 		}
 	}
-	f.todo = todo
 	return c.Combine(kind, m)
 }
 

@@ -10,7 +10,7 @@ import (
 // expanded, terms of different fractions can cancel.
 //
 //	1/(x + 1) - 1/x  =>  (x - (x + 1)) / ((x + 1)*x)
-var Fraction = &Pass{Name: "fraction", Needs: SourceRepeats | DividedTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Fraction = &Pass{Name: "fraction", Run: func(c *Context, root ir.Ref) ir.Ref {
 	return c.apply(root, ir.Sum, c.overOneDivisor)
 }}
 

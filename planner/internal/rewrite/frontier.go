@@ -1,6 +1,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
@@ -25,27 +27,19 @@ func (s *spreader) top() frontier { return frontier(len(s.options)) }
 func (s *spreader) consider(f frontier, num, den sketchRef) {
 	r := s.over(num, den)
 	whole := s.at(r)
-	tasks, asTerm, asFactor := whole.tasks, cost.WeightOf(whole.ready), whole.weight
+	next := option{num, den, r, whole.tasks, cost.WeightOf(whole.ready), whole.weight, max(s.at(num).weight, s.at(den).weight)}
 	if whole.kind == ir.Sum {
-		asTerm, asFactor = asFactor, asTerm
+		next.asTerm, next.asFactor = next.asFactor, next.asTerm
 	}
-	apart := max(s.at(num).weight, s.at(den).weight)
-	options, kept := s.options, int(f)
-	for i := int(f); i < len(options); i++ {
-		// No option beats another, so if one beats this, this has beaten none.
-		switch o := &options[i]; {
-		case o.tasks <= tasks && o.asTerm <= asTerm && o.asFactor <= asFactor && o.apart <= apart:
-			return
-		case o.tasks < tasks || o.asTerm < asTerm || o.asFactor < asFactor || o.apart < apart:
-			if kept != i {
-				options[kept] = *o
-			}
-			kept++
-		}
+	if !slices.ContainsFunc(s.options[f:], next.isMatchedBy) {
+		kept := slices.DeleteFunc(s.options[f:], func(o option) bool { return o.isMatchedBy(next) })
+		s.options = append(s.options[:int(f)+len(kept)], next)
 	}
-	s.options = append(s.options[:kept], option{})
-	o := &s.options[kept]
-	o.num, o.den, o.whole, o.tasks, o.asTerm, o.asFactor, o.apart = num, den, r, tasks, asTerm, asFactor, apart
+}
+
+// isMatchedBy reports whether the other option is as good on every count.
+func (o option) isMatchedBy(other option) bool {
+	return other.tasks <= o.tasks && other.asTerm <= o.asTerm && other.asFactor <= o.asFactor && other.apart <= o.apart
 }
 
 // narrow moves the best of the top frontier down to base, in place of the frontiers

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/calcc-dev/calcc/planner/internal/cost"
@@ -11,15 +10,11 @@ import (
 
 // Group takes common factors out of two terms at a time, where their product is ready
 // no later than the two would be added. A term seldom fills its last round, and so
-// two may fit where one did. It factors for rounds, as Factor does for tasks, and
-// leaves a short version to Factor.
+// two may fit where one did. It factors for rounds, as Factor does for tasks.
 //
 //	a + b*x + c*x^2 + d*x^3 + e*x^4  =>  a + b*x + c*x^2 + x^3*(d + e*x)
-var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Group = &Pass{Name: "group", Run: func(c *Context, root ir.Ref) ir.Ref {
 	if c.Lists(ir.Sum) == cost.AnyLists { // any number of terms is one round
-		return root
-	}
-	if c.IsShort(root) || !c.anywhere(root, ir.Sum, (*Context).hasCommonFactor) {
 		return root
 	}
 	return c.apply(root, ir.Sum, func(r ir.Ref) ir.Ref {
@@ -30,20 +25,9 @@ var Group = &Pass{Name: "group", Needs: Repeats | ProductTerm, Run: func(c *Cont
 	})
 }}
 
-type grouper struct {
-	terms []groupTerm
-	pairs []termPair
-}
-
 type groupTerm struct {
 	factors uint64 // a bit for each, by its hash
 	ready   int32
-	taken   bool
-}
-
-// keepsProduct reports whether t is sure to have two factors that other lacks.
-func (t groupTerm) keepsProduct(other groupTerm) bool {
-	return bits.OnesCount64(t.factors&^other.factors) > 1
 }
 
 // maxGap is how many rounds apart two terms may be. One far earlier weighs next to nothing.
@@ -60,21 +44,20 @@ type termPair struct {
 
 // groupPairs joins the pairs of terms that gain most, each term at most once.
 func (c *Context) groupPairs(sum ir.Ref) ir.Ref {
-	g, terms := &c.grouper, c.Args(sum)
+	terms := c.Args(sum)
 	if !c.Afford(len(terms) * len(terms) / 16) { // most pairs take one test of bits
 		return sum
 	}
-	c.findPairs(terms)
-	if len(g.pairs) == 0 {
+	pairs := c.findPairs(terms)
+	if len(pairs) == 0 {
 		return sum
 	}
-	slices.SortFunc(g.pairs, func(a, b termPair) int { return int(cmp.Or(b.gain-a.gain, b.common-a.common, b.j-a.j, b.i-a.i)) })
+	slices.SortFunc(pairs, func(a, b termPair) int { return int(cmp.Or(b.gain-a.gain, b.common-a.common, b.j-a.j, b.i-a.i)) })
 	m := c.Begin()
 	c.PushAll(terms)
-	for _, p := range g.pairs {
+	for _, p := range pairs {
 		// A pair that gains nothing waits, since it could take a term from one that does next time.
-		if a, b := &g.terms[p.i], &g.terms[p.j]; !a.taken && !b.taken && (p.gain > 0 || g.pairs[0].gain == 0) {
-			a.taken, b.taken = true, true
+		if list := c.List(m); list[p.i] == terms[p.i] && list[p.j] == terms[p.j] && (p.gain > 0 || pairs[0].gain == 0) {
 			joined := c.joinTerms(terms[p.i], terms[p.j])
 			c.List(m)[p.i], c.List(m)[p.j] = once(joined), ir.Operand{}
 		}
@@ -82,9 +65,8 @@ func (c *Context) groupPairs(sum ir.Ref) ir.Ref {
 	return c.Combine(ir.Sum, m)
 }
 
-func (c *Context) findPairs(terms []ir.Operand) {
-	g := &c.grouper
-	g.terms, g.pairs = g.terms[:0], g.pairs[:0]
+func (c *Context) findPairs(terms []ir.Operand) (pairs []termPair) {
+	seen := make([]groupTerm, len(terms))
 	var room [1]ir.Operand
 	for j, term := range terms {
 		next := groupTerm{ready: c.Ready(term.Ref)}
@@ -94,22 +76,20 @@ func (c *Context) findPairs(terms []ir.Operand) {
 			}
 		}
 		for i, tried := j-1, 0; i >= 0 && tried < maxPartners; i-- {
-			earlier := g.terms[i]
+			earlier := seen[i]
 			if earlier.factors&next.factors == 0 || max(earlier.ready-next.ready, next.ready-earlier.ready) > maxGap || !c.Afford(1) {
 				continue
 			}
 			tried++
 			apart := cost.WeightOf(earlier.ready).Plus(cost.WeightOf(next.ready))
-			if apart < cost.WeightOf(nestedRounds) && (earlier.keepsProduct(next) || next.keepsProduct(earlier)) {
-				continue
-			}
 			ready, common := c.priceJoin(terms[i].Ref, term.Ref)
 			if together := cost.WeightOf(ready); common > 0 && together <= apart {
-				g.pairs = append(g.pairs, termPair{int32(i), int32(j), apart.Log() - together.Log(), common})
+				pairs = append(pairs, termPair{int32(i), int32(j), apart.Log() - together.Log(), common})
 			}
 		}
-		g.terms = append(g.terms, next)
+		seen[j] = next
 	}
+	return pairs
 }
 
 // commonFactors appends those of two terms to dst.

@@ -8,7 +8,7 @@ import (
 // Mean spends one task on a sum that is divided by the number of its terms.
 //
 //	(a + b + c) / 3 * x  =>  mean(a, b, c) * x
-var Mean = &Pass{Name: "mean", Needs: DividedBracket, Run: func(c *Context, root ir.Ref) ir.Ref {
+var Mean = &Pass{Name: "mean", Run: func(c *Context, root ir.Ref) ir.Ref {
 	if !c.Has(ast.Mean) {
 		return root
 	}

@@ -12,10 +12,7 @@ import (
 // whole, as a variable, so no bracket is opened and no divisor is moved.
 //
 //	a*c*x + a*d*x + b*c*x + b*d*x + a*c*y + b*c*y  =>  (a + b) * ((c + d)*x + c*y)
-var Polynomials = &Pass{Name: "polynomials", Needs: TwoRepeats | ProductTerm, Essential: true, Run: func(c *Context, root ir.Ref) ir.Ref {
-	if !c.anywhere(root, ir.Sum, (*Context).isPolynomial) {
-		return root
-	}
+var Polynomials = &Pass{Name: "polynomials", Extra: 40, Run: func(c *Context, root ir.Ref) ir.Ref {
 	n := nester{Context: c, numbers: map[ir.Operand]int{}}
 	var problem polynomial.Problem
 	var sums []ir.Ref
@@ -23,6 +20,9 @@ var Polynomials = &Pass{Name: "polynomials", Needs: TwoRepeats | ProductTerm, Es
 		if c.Op(r) == ir.Sum && c.isPolynomial(r) {
 			sums, problem.Sums = append(sums, r), append(problem.Sums, n.terms(r))
 		}
+	}
+	if sums == nil {
+		return root
 	}
 	problem.Variables = len(n.variables)
 	n.circuit.Solve(problem, &c.Budget)

@@ -34,7 +34,7 @@ var Chains = powersPass("chains", func(c *Context, base ir.Ref, exponent int32) 
 
 // powersPass offers to raise each power that no list or tool takes.
 func powersPass(name string, raise func(c *Context, base ir.Ref, exponent int32) (ir.Ref, bool)) *Pass {
-	return &Pass{Name: name, Needs: SourceRepeats | Power, Run: func(c *Context, root ir.Ref) ir.Ref {
+	return &Pass{Name: name, Run: func(c *Context, root ir.Ref) ir.Ref {
 		return c.apply(root, ir.Product, func(r ir.Ref) ir.Ref {
 			m, changed := c.Begin(), false
 			for _, factor := range c.Args(r) {

@@ -17,65 +17,34 @@ type Pass struct {
 	Run  func(c *Context, root ir.Ref) ir.Ref
 	// Extra is how many times longer than a simple pass it takes, beyond the first.
 	Extra int
-	// Needs is what a version must have for it to find anything to do.
-	Needs Traits
-	// Essential says that if it finds nothing to do, nor will the rest of its strategy.
-	Essential bool
 }
 
 // RoundsAllowance is how many times the tasks of as written may be spent on rounds.
 const RoundsAllowance = 3
 
-// nestedRounds is the least that x*(a*b + c) takes, on any target.
-const nestedRounds = 3
-
-// Context is what passes work in. Its buffers are reused from one program to the next.
+// Context is what passes work in.
 type Context struct {
-	cost.Model
+	*cost.Model
 	// Guards says how far each node of the plan as written may be rearranged.
 	Guards ir.Table[ir.Guard]
 	// Offer adds a version to the candidates, beside the one that the pass returns.
 	Offer func(root ir.Ref)
 	// Written is the cost of the plan as written, which sets the tasks that passes may spend.
 	Written cost.Cost
-	// SourceRepeats says that the plan as written has that trait.
-	SourceRepeats bool
 	// Walk describes the version that the running pass was given.
-	Walk ir.Walk
-	// Declined is set by a pass that has let tasks go unsaved, to keep to its rounds.
-	Declined bool
+	Walk *ir.Walk
 
-	// See NoteShort for these two.
-	short                ir.Ref
-	writtenRepeatsLittle bool
-
-	traits ir.Table[Traits] // by root
 	images ir.Images
 	held   ir.Table[int32] // see hold
 	tasks  int32           // of the nodes that are held
 
-	// Each pass's own tables.
-	flattener flattener
-	factorer  factorer
-	sharer    sharer
-	expander  expander
-	grouper   grouper
-	spreader  spreader
-	shortener shortener
-}
-
-// Reset starts work on another plan as written.
-func (c *Context) Reset(written ir.Ref, guards ir.Table[ir.Guard]) {
-	c.Written, c.Guards, c.Declined, c.short = c.Estimate(written), guards, false, ir.Zero
-	c.writtenRepeatsLittle = c.repeatsLittle()
-	c.traits.Empty()
-	c.factorer.coprime.Empty()
+	factorer factorer
 }
 
 // Estimate returns the cost model's price for a version, which Walk then describes.
 func (c *Context) Estimate(root ir.Ref) cost.Cost {
 	c.Walk.Visit(&c.Graph, root)
-	return c.Total(&c.Walk)
+	return c.Total(c.Walk)
 }
 
 // begin returns the nodes under root, operands first, each as its own image.
@@ -104,40 +73,15 @@ func (c *Context) rebuild(r ir.Ref) ir.Ref {
 	return c.With(r, m)
 }
 
-// anywhere reports whether the test holds for some node of that kind. It is the cheap
-// way for a pass to learn that there is nothing to do, where Traits cannot tell.
-func (c *Context) anywhere(root ir.Ref, kind ir.Op, test func(*Context, ir.Ref) bool) bool {
-	for _, r := range c.Walk.Visit(&c.Graph, root) {
-		if c.Op(r) == kind && test(c, r) {
-			return true
-		}
-	}
-	return false
-}
-
 // apply runs a rule on every node of that kind, operands first. The rule gets the
 // node rebuilt on its operands' images, and returns what replaces it.
 func (c *Context) apply(root ir.Ref, kind ir.Op, rule func(ir.Ref) ir.Ref) ir.Ref {
-	changed := false
-	for _, r := range c.Walk.Visit(&c.Graph, root) {
-		image := r
-		if c.Span = c.At(r).Span; changed {
-			image = c.rebuild(r)
-		}
+	for _, r := range c.begin(root) {
+		image := c.rebuild(r)
 		if c.Op(image) == kind {
 			image = rule(image.Abs()).NegIf(image.Negative())
 		}
-		if image == r {
-			continue
-		}
-		if !changed {
-			c.images.Reset(&c.Graph)
-		}
 		c.images.Set(r, image)
-		changed = true
-	}
-	if !changed {
-		return root
 	}
 	return c.images.Of(root)
 }

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
@@ -24,26 +23,18 @@ const maxPairing = 10
 // same for a-b and b-a, and for a/b and b/a.
 type pairing uint64
 
-type sharer struct {
-	pairs []pairing // sorted, and as often as they occur
-}
-
 func sharePass(name string, inTime bool) *Pass {
-	return &Pass{Name: name, Needs: TwoRepeats, Run: func(c *Context, root ir.Ref) ir.Ref {
-		s, order := &c.sharer, c.Walk.Visit(&c.Graph, root)
-		s.pairs = s.pairs[:0]
-		for _, r := range order {
+	return &Pass{Name: name, Run: func(c *Context, root ir.Ref) ir.Ref {
+		counts := map[pairing]int{}
+		for _, r := range c.Walk.Visit(&c.Graph, root) {
 			for p := range c.pairings(r) {
-				s.pairs = append(s.pairs, p)
+				counts[p]++
 			}
-		}
-		if slices.Sort(s.pairs); !s.anyRepeats() {
-			return root
 		}
 		for _, r := range c.begin(root) {
 			image := c.rebuild(r)
 			for before := ir.Zero; before != image; {
-				before, image = image, c.takeOutPair(image.Abs(), inTime).NegIf(image.Negative())
+				before, image = image, c.takeOutPair(image.Abs(), counts, inTime).NegIf(image.Negative())
 			}
 			c.images.Set(r, image)
 		}
@@ -51,26 +42,11 @@ func sharePass(name string, inTime bool) *Pass {
 	}}
 }
 
-func (s *sharer) anyRepeats() bool {
-	for i := 1; i < len(s.pairs); i++ {
-		if s.pairs[i] == s.pairs[i-1] {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *sharer) count(p pairing) int {
-	first, _ := slices.BinarySearch(s.pairs, p)
-	end, _ := slices.BinarySearch(s.pairs, p+1)
-	return end - first
-}
-
 // takeOutPair makes one operand of the commonest pair in r that is worth it.
-func (c *Context) takeOutPair(r ir.Ref, inTime bool) ir.Ref {
+func (c *Context) takeOutPair(r ir.Ref, counts map[pairing]int, inTime bool) ir.Ref {
 	best, most := r, 1
 	for p, pair := range c.pairings(r) {
-		count := c.sharer.count(p)
+		count := counts[p]
 		if count <= most || c.At(r).Size() == 2 {
 			continue
 		}
@@ -79,11 +55,7 @@ func (c *Context) takeOutPair(r ir.Ref, inTime bool) ir.Ref {
 		c.pushWithout(c.Args(r), pair[:]...)
 		pair[0].Count, pair[1].Count = pair[0].Count*side, pair[1].Count*side
 		c.Push(c.Pair(c.Op(r), pair[0], pair[1]), side)
-		switch next := c.Combine(c.Op(r), m); {
-		case c.Tasks(next) >= c.Tasks(r):
-		case inTime && c.Ready(next) > c.Ready(r):
-			c.Declined = true
-		default:
+		if next := c.Combine(c.Op(r), m); c.Tasks(next) < c.Tasks(r) && (!inTime || c.Ready(next) <= c.Ready(r)) {
 			best, most = next, count
 		}
 	}

@@ -43,8 +43,8 @@ func (c *Context) shorten(root ir.Ref, how Regrouping) ir.Ref {
 	if c.Ready(root) <= minChain || how.NearOne && c.At(root).Unknown { // a-1+1 would lose a small a
 		return root
 	}
-	before, budget, s := c.Estimate(root), how.Allowance*c.Written.Tasks, &c.shortener
-	s.Context, s.Regrouping, s.part, s.values = c, how, 1, s.values[:0]
+	before, budget := c.Estimate(root), how.Allowance*c.Written.Tasks
+	s := &shortener{Context: c, Regrouping: how, part: 1}
 	for range budgetTries {
 		next := s.run(root)
 		after := c.Estimate(next)

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"math"
-	"slices"
 
 	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
@@ -77,22 +76,9 @@ func (s *sketcher) at(r sketchRef) *sketch { return &s.sketches[r>>1] }
 
 func (s *sketcher) is(r sketchRef, flag sketchFlags) bool { return s.at(r).flags&flag != 0 }
 
-// blank adds a sketch whose every field the caller sets.
-func (s *sketcher) blank() (sketchRef, *sketch) {
-	n := len(s.sketches)
-	if n == cap(s.sketches) {
-		s.sketches = slices.Grow(s.sketches, n)
-	}
-	s.sketches = s.sketches[:n+1]
-	return sketchRef(n) << 1, &s.sketches[n]
-}
-
 func (s *sketcher) draw(how construction, kind ir.Op, t cost.Tally, a, b sketchRef, flags sketchFlags) sketchRef {
-	r, k := s.blank()
-	k.tally, k.a, k.b, k.built, k.kind, k.how, k.terms, k.flags = t, a, b, unbuilt, kind, how, 1, flags
-	k.weight, k.tasks = s.Close(kind, t)
-	k.ready = k.weight.Round()
-	return r
+	weight, tasks := s.Close(kind, t)
+	return s.add(sketch{tally: t, weight: weight, tasks: tasks, ready: weight.Round(), a: a, b: b, built: unbuilt, kind: kind, how: how, terms: 1, flags: flags})
 }
 
 // leaf sketches a literal, or a node that is paid for.
@@ -101,15 +87,14 @@ func (s *sketcher) leaf(of ir.Ref) sketchRef {
 	if of.Abs() == ir.One {
 		return unit | sign
 	}
-	r, k := s.blank()
 	ready := s.Ready(of)
-	*k = sketch{weight: cost.WeightOf(ready), ready: ready, built: of.Abs(), kind: ir.Const, terms: 1}
+	k := sketch{weight: cost.WeightOf(ready), ready: ready, built: of.Abs(), kind: ir.Const, terms: 1}
 	if !s.IsLiteral(of) {
 		k.kind, k.flags = ir.Task, s.resultFlags
 	} else if s.Lists(ir.Product) == cost.NoLists {
 		k.flags = notListed
 	}
-	return r | sign
+	return s.add(k) | sign
 }
 
 // twice returns two uses of a factor, which between them pay for it once.
@@ -131,9 +116,8 @@ func (s *sketcher) twice(r sketchRef) (first, second sketchRef) {
 }
 
 func (s *sketcher) add(k sketch) sketchRef {
-	r, place := s.blank()
-	*place = k
-	return r
+	s.sketches = append(s.sketches, k)
+	return sketchRef(len(s.sketches)-1) << 1
 }
 
 // as returns the tally of k as a part of a sum or product.

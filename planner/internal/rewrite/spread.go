@@ -25,9 +25,9 @@ var SpreadFar = spreadPass("spread far", far)
 
 var far = effort{allowance: RoundsAllowance, reach: RoundsAllowance, region: 512, width: 8, maxTerms: 128, roundPrice: 30, thorough: true}
 
-// SmallProgram is the most tasks as written for which every Spread searches as SpreadFar
+// smallProgram is the most tasks as written for which every Spread searches as SpreadFar
 // does, so that one run offers what each mode wants.
-const SmallProgram = 10
+const smallProgram = 10
 
 // Past largeProgram tasks as written, Spread keeps at most largeWidth options for a value if
 // products have a list. Each is then a long sum to multiply out, and more seldom save a round.
@@ -70,19 +70,16 @@ type region struct {
 }
 
 func spreadPass(name string, e effort) *Pass {
-	return &Pass{Name: name, Needs: Nested, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
-		if !c.maySpread(root, e) {
-			return root
-		}
-		c.spreader.Context, c.spreader.effort = c, e
-		if c.Written.Tasks <= SmallProgram {
-			c.spreader.effort = far
-			c.spreader.allowance = e.allowance
+	return &Pass{Name: name, Extra: e.width * e.width / 2, Run: func(c *Context, root ir.Ref) ir.Ref {
+		s := &spreader{sketcher: sketcher{Context: c}, effort: e}
+		if c.Written.Tasks <= smallProgram {
+			s.effort = far
+			s.allowance = e.allowance
 		}
 		if c.Written.Tasks > largeProgram && c.Lists(ir.Product) != cost.NoLists {
-			c.spreader.width = min(e.width, largeWidth)
+			s.width = min(e.width, largeWidth)
 		}
-		return c.spreader.run(root)
+		return s.run(root)
 	}}
 }
 
@@ -123,34 +120,6 @@ func (s *spreader) run(root ir.Ref) ir.Ref {
 		}
 	}
 	return next
-}
-
-// fractionTasks is what two fractions take over a common denominator, (a*d + c*b)/(b*d).
-const fractionTasks = 5
-
-// maySpread reports whether a version is worth the search.
-func (c *Context) maySpread(root ir.Ref, e effort) bool {
-	switch now := c.Estimate(root); {
-	case c.IsShort(root):
-		return e.thorough || now.Rounds == nestedRounds && c.shortMaySpread(root)
-	case c.Walk.Repeats:
-	case now.Rounds < nestedRounds: // two lists and a task to join them
-		return false
-	case now.Rounds == nestedRounds && now.Tasks <= fractionTasks && c.Walk.Uses(ir.One) == 0:
-		// A common denominator would save neither rounds nor tasks, unless a term is 1.
-		return c.anywhere(root, ir.Product, (*Context).hasBracketToOpen)
-	}
-	return true
-}
-
-func (c *Context) hasBracketToOpen(product ir.Ref) bool {
-	return c.factorTraits(c.Args(product)).Has(Nested)
-}
-
-// mayOpen reports whether a factor is a product or a sum that could be taken apart.
-// A sum of literals is, only where lists take results.
-func (c *Context) mayOpen(factor ir.Ref) bool {
-	return c.Op(factor) == ir.Product || c.Op(factor) == ir.Sum && (c.listsResults() || !c.AllLiteral(c.Args(factor)))
 }
 
 // isBeaten reports whether another option is better for every mode.

@@ -36,13 +36,10 @@ func tree(g *ir.Graph, r *rand.Rand, kind ir.Op, depth int) ir.Ref {
 func TestTheCostModelPredictsTheSchedule(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 2))
-	var w ir.Walk
-	var m cost.Model
-	g := &m.Graph
-	s := schedule.Scheduler{Builder: schedule.Builder{Model: &m}}
 	for i := range 3000 {
 		agent, _ := target.Builtin([]string{"pi", "edenlayer", "calcc"}[i%3])
-		m.Reset(t.Context(), agent, 100)
+		m, w := cost.NewModel(t.Context(), agent, 100), ir.Walk{}
+		g, s := &m.Graph, schedule.Scheduler{Builder: schedule.Builder{Model: m}}
 		version := g.Answers(ir.Operand{Ref: tree(g, r, ir.Sum+ir.Op(i%2), 3), Count: 1})
 		w.Visit(g, version)
 		want := m.Total(&w)
