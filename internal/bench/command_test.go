@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var lines = flag.String("lines", "", "a file of expressions, one a line, for BenchmarkBatch in place of generated ones")
+var lines = flag.String("lines", "", "a file of expressions, one a line, in place of generated ones")
 
 // build compiles the command in dir, as the README installs it.
 func build(b *testing.B, dir string) string {
@@ -50,7 +50,7 @@ func BenchmarkStartUp(b *testing.B) {
 	b.ReportMetric(ns[1]/ns[0], "of-empty")
 }
 
-// BenchmarkBatch reports the wall time of --batch over that of a loop of expr.Compile and expr.Run.
+// BenchmarkBatch reports the wall time of `eval --batch` over that of a loop of expr.Compile and expr.Run.
 func BenchmarkBatch(b *testing.B) {
 	input := *lines
 	if input == "" {
@@ -61,9 +61,7 @@ func BenchmarkBatch(b *testing.B) {
 	calcc := build(b, "../../cmd/calcc")
 	ns := race(b,
 		command(b, input, build(b, "exprloop")),
-		command(b, input, calcc, "compile", "--batch"),
 		command(b, input, calcc, "eval", "--batch"))
 	b.ReportMetric(ns[0]/1e6, "expr-ms")
-	b.ReportMetric(ns[1]/ns[0], "compile-of-expr")
-	b.ReportMetric(ns[2]/ns[0], "eval-of-expr")
+	b.ReportMetric(ns[1]/ns[0], "eval-of-expr")
 }

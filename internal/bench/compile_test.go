@@ -4,7 +4,10 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,22 +15,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/planner"
 )
 
 var seed = flag.Uint64("seed", 1, "which inputs to generate")
 
-func plan(text string, mode planner.Mode) error {
+func plan(text string) error {
 	program, err := grammar.Parse(text, grammar.Options{})
 	if err != nil {
 		return err
 	}
-	_, err = planner.Compile(program, planner.Options{Mode: mode})
+	_, err = planner.Compile(program, planner.Options{})
 	return err
 }
-
-func defaultPlan(text string) error { return plan(text, planner.Default) }
 
 func value(text string) error {
 	program, err := grammar.Parse(text, grammar.Options{})
@@ -40,7 +42,10 @@ func value(text string) error {
 }
 
 func peer(text string) error {
-	_, err := expr.Compile(text, expr.MaxNodes(0))
+	program, err := expr.Compile(text, expr.MaxNodes(0))
+	if err == nil {
+		_, err = expr.Run(program, nil)
+	}
 	return err
 }
 
@@ -52,7 +57,7 @@ func inputs(tb testing.TB, s shape, operators int) (texts []string) {
 	wanted := max(1, 2000/operators)
 	for tries := 0; len(texts) < wanted; tries++ {
 		require.Less(tb, tries, 20*wanted+50, "too few of these inputs have a plan")
-		if text := s.write(r, operators); defaultPlan(text) == nil {
+		if text := s.write(r, operators); plan(text) == nil {
 			texts = append(texts, text)
 		}
 	}
@@ -91,8 +96,8 @@ func each(b *testing.B, texts []string, do func(string) error) func() {
 	}
 }
 
-// BenchmarkAgainstExpr reports how many times faster than expr.Compile calcc
-// gets from text to a checked plan, and to the printed true value.
+// BenchmarkAgainstExpr reports how many times faster than expr.Compile and expr.Run
+// calcc gets from text to the printed true value.
 func BenchmarkAgainstExpr(b *testing.B) {
 	for _, set := range []struct {
 		shape
@@ -100,32 +105,57 @@ func BenchmarkAgainstExpr(b *testing.B) {
 	}{
 		{tree, []int{1, 4, 10, 30, 1000, 100_000}},
 		{everyday, []int{1, 4, 10, 30}},
-		{tutorial, []int{4}},
 		{chain, []int{4, 10, 30, 1000}},
 		{flatSum, []int{4, 30, 1000, 100_000}},
 	} {
 		for _, operators := range set.sizes {
 			b.Run(fmt.Sprintf("%s/%d", set.name, operators), func(b *testing.B) {
 				texts := inputs(b, set.shape, operators)
-				ns := race(b, each(b, texts, peer), each(b, texts, defaultPlan), each(b, texts, value))
+				ns := race(b, each(b, texts, peer), each(b, texts, value))
 				b.ReportMetric(ns[0]/1e3/float64(len(texts)), "expr-µs")
-				b.ReportMetric(ns[0]/ns[1], "plan-x")
-				b.ReportMetric(ns[0]/ns[2], "value-x")
+				b.ReportMetric(ns[0]/ns[1], "value-x")
 			})
 		}
 	}
 }
 
-// BenchmarkGrowth reports how many times longer 100,000 operators take than 10,000.
-func BenchmarkGrowth(b *testing.B) {
-	for _, s := range []shape{flatSum, tree, bindings} {
-		for _, mode := range []planner.Mode{planner.Default, planner.MinimizeRounds, planner.MinimizeTasks} {
-			b.Run(s.name+"/"+mode.String(), func(b *testing.B) {
-				do := func(text string) error { return plan(text, mode) }
-				ns := race(b, each(b, inputs(b, s, 10_000), do), each(b, inputs(b, s, 100_000), do))
-				b.ReportMetric(ns[1]/1e6, "ms")
-				b.ReportMetric(ns[1]/ns[0], "growth-x")
-			})
+// BenchmarkAgainstGCC reports the processor time of `compile --batch` as a part of GCC's on the same
+// formulas, which are those of -lines if that is given.
+func BenchmarkAgainstGCC(b *testing.B) {
+	texts := slices.Concat(inputs(b, everyday, 4), inputs(b, tree, 30), inputs(b, chain, 30), inputs(b, tree, 300))
+	if *lines != "" {
+		file, err := os.ReadFile(*lines)
+		require.NoError(b, err)
+		texts = strings.Split(strings.TrimSpace(string(file)), "\n")
+	}
+	programs := make([]*graph.Graph, len(texts))
+	for i, text := range texts {
+		var err error
+		programs[i], err = eval.Load(b.Context(), text, grammar.Options{})
+		require.NoError(b, err)
+	}
+	var spent [2]time.Duration
+	for calcc := build(b, "../../cmd/calcc"); b.Loop(); {
+		ours := exec.Command(calcc, "compile", "--batch")
+		ours.Stdin = strings.NewReader(strings.Join(texts, "\n"))
+		for i, process := range []*exec.Cmd{ours, gcc(programs)} {
+			require.NoError(b, process.Run())
+			spent[i] += process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), "of-gcc")
+}
+
+// BenchmarkGrowth reports the time to plan 1,000 operators and 100,000, and how many times longer those take than 10,000.
+func BenchmarkGrowth(b *testing.B) {
+	for _, s := range []shape{flatSum, sumOfProducts, tree, bindings} {
+		b.Run(s.name, func(b *testing.B) {
+			job := func(operators int) func() { return each(b, inputs(b, s, operators)[:1], plan) }
+			ns := race(b, job(1000), job(10_000), job(100_000))
+			b.ReportMetric(ns[0]/1e6, "ms-for-1000")
+			b.ReportMetric(ns[2]/1e6, "ms-for-100000")
+			b.ReportMetric(ns[2]/ns[1], "growth-x")
+		})
 	}
 }

@@ -1,4 +1,4 @@
-// Package bench times calcc beside expr-lang/expr on the same text. It is a
+// Package bench times calcc beside expr-lang/expr and GCC on the same text. It is a
 // module of its own, so that the peer stays out of calcc's go.mod.
 package bench
 
@@ -19,8 +19,6 @@ var (
 	tree = shape{"tree", func(r *rand.Rand, operators int) string { return randomTree(r, operators, decimal) }}
 	// everyday is a random tree over the round numbers of word problems, which repeat.
 	everyday = shape{"everyday", func(r *rand.Rand, operators int) string { return randomTree(r, operators, roundNumber) }}
-	// tutorial is the README's example, which uses one number three times.
-	tutorial = shape{"tutorial", func(*rand.Rand, int) string { return "(10 + 5) * (20 - 5) / 5" }}
 	// chain applies one step after another to a running value: the planner's hardest work.
 	chain = shape{"chain", func(r *rand.Rand, operators int) string {
 		var text strings.Builder
@@ -34,6 +32,13 @@ var (
 		terms := make([]string, operators+1)
 		for i := range terms {
 			terms[i] = decimal(r)
+		}
+		return strings.Join(terms, " + ")
+	}}
+	sumOfProducts = shape{"products", func(r *rand.Rand, operators int) string {
+		terms := make([]string, (operators+1)/2)
+		for i := range terms {
+			terms[i] = decimal(r) + "*" + decimal(r)
 		}
 		return strings.Join(terms, " + ")
 	}}

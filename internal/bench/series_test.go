@@ -18,7 +18,7 @@ func BenchmarkSeries(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			times := race(b,
 				func() { require.NoError(b, value(texts[0])) },
-				func() { require.NoError(b, defaultPlan(texts[0])) },
+				func() { require.NoError(b, plan(texts[0])) },
 				func() {
 					program, err := expr.Compile(texts[1])
 					require.NoError(b, err)

@@ -18,6 +18,7 @@ import (
 	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/bench"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -45,7 +46,7 @@ func report(path string) error {
 	if err != nil {
 		return err
 	}
-	peer, err := gcc(programs)
+	peer, err := bench.CostByGCC(programs)
 	if err != nil {
 		return err
 	}

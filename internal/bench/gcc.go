@@ -1,4 +1,4 @@
-package main
+package bench
 
 import (
 	"fmt"
@@ -17,16 +17,21 @@ import (
 // operation matches an operator or a negation in GCC's optimised form.
 var operation = regexp.MustCompile(`^  (\S+) = (?:(\S+) [-+*/] |-)(\S+);`)
 
-// gcc counts the operations, and the longest chain of them, that GCC leaves of each program.
-func gcc(programs []*graph.Graph) (total planner.Cost, err error) {
+// gcc returns the command that compiles each program as a function, with the widest reassociation.
+func gcc(programs []*graph.Graph, flags ...string) *exec.Cmd {
 	var source strings.Builder
 	for i, program := range programs {
 		source.WriteString(inC(fmt.Sprint("f", i), program))
 	}
-	compiler := exec.Command("gcc", "-O3", "-ffast-math", "-ffp-contract=off", "-fno-tree-vectorize", "-fno-ipa-icf",
-		"--param", "tree-reassoc-width=64", "-fdump-tree-optimized=stdout", "-S", "-o", os.DevNull, "-xc", "-")
+	compiler := exec.Command("gcc", append(flags, "-O3", "-ffast-math", "-ffp-contract=off", "-fno-tree-vectorize", "-fno-ipa-icf",
+		"--param", "tree-reassoc-width=64", "-S", "-o", os.DevNull, "-xc", "-")...)
 	compiler.Stdin, compiler.Stderr = strings.NewReader(source.String()), os.Stderr
-	dump, err := compiler.Output()
+	return compiler
+}
+
+// CostByGCC counts the operations, and the longest chain of them, that GCC leaves of each program.
+func CostByGCC(programs []*graph.Graph) (total planner.Cost, err error) {
+	dump, err := gcc(programs, "-fdump-tree-optimized=stdout").Output()
 	if err != nil {
 		return total, err
 	}
