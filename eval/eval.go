@@ -24,6 +24,11 @@ func Expand(ctx context.Context, program *ast.Program) (*graph.Graph, error) {
 	return lower.Program(ctx, program, &program.Env)
 }
 
+// Try is [Expand] for a program whose inputs may decide its shape. The trial, unless it is nil, makes those decisions.
+func Try(ctx context.Context, program *ast.Program, trial *evaluator.Trial) (*graph.Graph, error) {
+	return lower.Try(ctx, program, &program.Env, trial)
+}
+
 // Load parses a source and expands it.
 func Load(ctx context.Context, source string, opts grammar.Options) (*graph.Graph, error) {
 	program, err := grammar.ParseContext(ctx, source, opts)

@@ -29,8 +29,12 @@ type Prepared struct {
 func Prepare(ctx context.Context, source string, opts grammar.Options) (*Prepared, error) {
 	opts.Inputs, opts.Caller, opts.Agents = slices.Clone(opts.Inputs), nil, nil
 	opts.Vars, opts.Data, opts.Functions = maps.Clone(opts.Vars), maps.Clone(opts.Data), maps.Clone(opts.Functions)
-	shapes, err := evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context) (*graph.Graph, error) {
-		return Load(ctx, source, opts)
+	program, err := grammar.ParseContext(ctx, source, opts)
+	if err != nil {
+		return nil, err
+	}
+	shapes, err := evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
+		return Try(ctx, program, trial)
 	})
 	if err != nil {
 		return nil, err

@@ -207,7 +207,7 @@ func shapeOperands[T any](op ast.Op, operands []T) []T {
 
 func (w *writer) evaluator() *evaluator.Incremental {
 	if w.values == nil {
-		w.values = evaluator.NewIncremental(w.ctx, w.program)
+		w.values = evaluator.NewIncremental(w.ctx, w.program, nil)
 	}
 	return w.values
 }

@@ -30,9 +30,14 @@ type Options = ast.Env
 // Program lowers a tree, of which it keeps nothing. An error is an *ast.Error,
 // or that of ctx.
 func Program(ctx context.Context, tree *ast.Program, opts *Options) (*graph.Graph, error) {
+	return Try(ctx, tree, opts, nil)
+}
+
+// Try is Program with the inputs' decisions made by a trial, if that is not nil.
+func Try(ctx context.Context, tree *ast.Program, opts *Options, trial *evaluator.Trial) (*graph.Graph, error) {
 	l := lowerers.Get().(*lowerer)
 	defer l.release()
-	l.ctx, l.opts, l.main, l.tree = ctx, opts, tree, tree
+	l.ctx, l.opts, l.main, l.tree, l.trial = ctx, opts, tree, tree, trial
 	l.program = graph.New(tree.Source, len(tree.Nodes))
 	l.budget.open(ctx, len(tree.Nodes))
 
@@ -62,6 +67,7 @@ type state struct {
 	main    *ast.Program
 	program *graph.Graph
 	known   *evaluator.Incremental // see evaluator()
+	trial   *evaluator.Trial
 
 	budget   budget
 	mistakes []*ast.Error
@@ -121,7 +127,7 @@ func (l *lowerer) release() {
 // evaluator returns what evaluates the values that decide a shape.
 func (l *lowerer) evaluator() *evaluator.Incremental {
 	if l.known == nil {
-		l.known = evaluator.NewIncremental(l.ctx, l.program)
+		l.known = evaluator.NewIncremental(l.ctx, l.program, l.trial)
 	}
 	return l.known
 }

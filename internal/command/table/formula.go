@@ -42,7 +42,7 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, p
 		return nil, err
 	}
 	f := &Formula{reader: t, source: source, opts: program}
-	template, err := parseWithInputs(ctx, source, program, f.columns)
+	template, err := parseWithInputs(ctx, source, program, f.columns, nil)
 	mayCall := len(program.Agents) > 0
 	switch {
 	case err == nil:
@@ -63,20 +63,24 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, p
 	if mayCall || slices.ContainsFunc(f.columns, func(c column) bool { return f.isText(c) || c.doubt != nil }) {
 		return f, nil
 	}
-	f.Shapes, err = evaluator.NewShapes(ctx, f.Inputs(), func(ctx context.Context) (*graph.Graph, error) {
+	f.Shapes, err = evaluator.NewShapes(ctx, f.Inputs(), func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
 		if template != nil {
 			return template, nil
 		}
-		return parseWithInputs(ctx, source, program, f.columns)
+		return parseWithInputs(ctx, source, program, f.columns, trial)
 	})
 	return f, err
 }
 
 // parseWithInputs reads a program with an input for each column, and makes no calls.
-func parseWithInputs(ctx context.Context, source string, opts grammar.Options, columns []column) (*graph.Graph, error) {
+func parseWithInputs(ctx context.Context, source string, opts grammar.Options, columns []column, trial *evaluator.Trial) (*graph.Graph, error) {
 	opts = without(opts, columns)
 	opts.Inputs, opts.Caller = namesOf(columns), nil
-	return eval.Load(ctx, source, opts)
+	program, err := grammar.ParseContext(ctx, source, opts)
+	if err != nil {
+		return nil, err
+	}
+	return eval.Try(ctx, program, trial)
 }
 
 // without returns a copy of opts that may be added to, in which the columns' names are free.

@@ -86,7 +86,7 @@ func open(ctx context.Context, r io.Reader, opts Options, source string, program
 	t := &reader{Options: opts, lines: &lines{source: bufio.NewReaderSize(textfile.PlainLineEnds(r), 64<<10)}}
 	var err error
 	t.heading, err = findHeading(t.lines, words, func(h heading) bool {
-		_, err := parseWithInputs(ctx, source, program, h.columns(words))
+		_, err := parseWithInputs(ctx, source, program, h.columns(words), nil)
 		return len(unboundNames(err)) == 0
 	})
 	if err != nil {

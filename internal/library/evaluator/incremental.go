@@ -24,7 +24,8 @@ type Incremental struct {
 	program *graph.Graph
 	context *arith.Context
 	needs   unknowns
-	trial   *trial // usually nil
+	trial   *Trial   // usually nil
+	checked graph.ID // how many nodes Check has passed
 
 	scratch   scratch
 	pages     []*[pageSize]arith.Estimate // which, unlike one slice, are never copied as they grow
@@ -44,9 +45,9 @@ type computed struct {
 }
 
 // NewIncremental returns an evaluator for p, which may grow but not otherwise change.
-func NewIncremental(ctx context.Context, p *graph.Graph) *Incremental {
-	t, _ := ctx.Value(trialKey{}).(*trial)
-	return &Incremental{program: p, context: arith.NewMeteredContext(work.NewMeter(ctx)), trial: t}
+// The trial is nil, unless [Shapes] has handed one over.
+func NewIncremental(ctx context.Context, p *graph.Graph, trial *Trial) *Incremental {
+	return &Incremental{program: p, context: arith.NewMeteredContext(work.NewMeter(ctx)), trial: trial}
 }
 
 // IsKnown reports whether the node needs no input and no call.
@@ -58,6 +59,28 @@ func (k *Incremental) varies(id graph.ID) bool {
 	}
 	k.needs = k.needs.extend(k.program, id)
 	return k.needs[id]
+}
+
+// Check evaluates each node that is new since the last Check and needs no unknown,
+// and returns the first fault. A known divisor of 0 is one whatever it divides.
+func (k *Incremental) Check() error {
+	p := k.program
+	for ; k.checked <= p.Root(); k.checked++ {
+		id := k.checked
+		var err error
+		switch {
+		case !k.varies(id):
+			if k.estimate(id) == nil {
+				err = k.decide(func([]arith.Value) {}, id)
+			}
+		case !k.needs.skips(p, id):
+			err = k.decide(func(x []arith.Value) { k.context.Div(arith.Value{}, x[0]) }, p.Args(id)[1])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // leaf returns the value of a literal, or of an input on trial.

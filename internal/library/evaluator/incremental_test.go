@@ -38,7 +38,7 @@ func TestCompare(t *testing.T) {
 	} {
 		p := parse(t, source)
 		sides := p.Args(p.Root())
-		sign, err := evaluator.NewIncremental(t.Context(), p).Compare(sides[0], sides[1], ast.Span{})
+		sign, err := evaluator.NewIncremental(t.Context(), p, nil).Compare(sides[0], sides[1], ast.Span{})
 		if err != nil {
 			assert.Equal(t, want, codeOf(err), source)
 		} else {
@@ -59,7 +59,7 @@ func TestWhole(t *testing.T) {
 		"sqrt(2 - 3) + 1": ast.CodeDomain,
 	} {
 		p := parse(t, source)
-		switch n, ok, err := evaluator.NewIncremental(t.Context(), p).Whole(p.Root()); {
+		switch n, ok, err := evaluator.NewIncremental(t.Context(), p, nil).Whole(p.Root()); {
 		case err != nil:
 			assert.Equal(t, want, codeOf(err), source)
 		case ok:
@@ -73,7 +73,7 @@ func TestWhole(t *testing.T) {
 // Were each question to start from nothing, these would spend the budget many times over.
 func TestQuestionsShareTheirWork(t *testing.T) {
 	p := graph.New("", 0)
-	k := evaluator.NewIncremental(t.Context(), p)
+	k := evaluator.NewIncremental(t.Context(), p, nil)
 	huge := p.Add(ast.Pow, ast.Span{}, p.AddNumber(number.Int(10), ast.Span{}), p.AddNumber(number.Int(400), ast.Span{}))
 	for total, i := huge, 0; i < 20_000; i++ {
 		total = p.Add(ast.Add, ast.Span{}, total, huge)
@@ -83,13 +83,27 @@ func TestQuestionsShareTheirWork(t *testing.T) {
 	}
 }
 
+func TestCheckFindsFaultsAsNodesAreAdded(t *testing.T) {
+	p := graph.New("x", 0)
+	k := evaluator.NewIncremental(t.Context(), p, nil)
+	x, two := p.AddInput("x", ast.Span{}), p.AddNumber(number.Int(2), ast.Span{})
+	p.Add(ast.Divide, ast.Span{}, two, p.Add(ast.Divide, ast.Span{}, x, two))
+	zero := p.Add(ast.Subtract, ast.Span{}, two, two)
+	require.NoError(t, k.Check())
+	p.Add(ast.Divide, ast.Span{}, x, zero)
+	assert.Equal(t, ast.CodeDivisionByZero, codeOf(k.Check()))
+
+	unused := parse(t, "y = sqrt(3 - pi); 1")
+	assert.Equal(t, ast.CodeDomain, codeOf(evaluator.NewIncremental(t.Context(), unused, nil).Check()))
+}
+
 func TestUnknowns(t *testing.T) {
 	p := graph.New("x", 0)
 	x, two := p.AddInput("x", ast.Span{End: 1}), p.AddNumber(number.Int(2), ast.Span{})
 	half, four := p.Add(ast.Divide, ast.Span{}, x, two), p.Add(ast.Multiply, ast.Span{}, two, two)
 	inverse := p.Add(ast.Divide, ast.Span{}, four, half)
 
-	k := evaluator.NewIncremental(t.Context(), p)
+	k := evaluator.NewIncremental(t.Context(), p, nil)
 	assert.True(t, k.IsKnown(four))
 	_, err := k.Sign(inverse)
 	assert.Equal(t, ast.CodeUnknownValue, codeOf(err))

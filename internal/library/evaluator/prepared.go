@@ -72,7 +72,7 @@ func Prepare(ctx context.Context, p *graph.Graph, names []string) (*Prepared, er
 
 func (pr *Prepared) estimateConstants(ctx context.Context) []arith.Estimate {
 	p := pr.program
-	s, exact := sheet{slots: make([]arith.Estimate, len(p.Nodes))}, NewIncremental(ctx, p)
+	s, exact := sheet{slots: make([]arith.Estimate, len(p.Nodes))}, NewIncremental(ctx, p, nil)
 	for id := range graph.ID(len(p.Nodes)) {
 		if pr.needs.unknown(id) {
 			continue

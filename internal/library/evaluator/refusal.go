@@ -24,7 +24,7 @@ func refusal(p *graph.Graph, id graph.ID, err error) error {
 	if !ok {
 		return err
 	}
-	where := p.Where(id, NewIncremental(context.Background(), p).Small)
+	where := p.Where(id, NewIncremental(context.Background(), p, nil).Small)
 	return errorAt(p, id, codes[fault.Fault], fault.Message+where, fault.Hint)
 }
 

@@ -28,7 +28,7 @@ const (
 // source's conditions, ranges and indexes. It is safe for concurrent use.
 type Shapes struct {
 	names []string
-	read  func(context.Context) (*graph.Graph, error)
+	read  func(context.Context, *Trial) (*graph.Graph, error)
 	known atomic.Pointer[[]*Prepared]
 
 	mu     sync.Mutex // over trials
@@ -36,11 +36,11 @@ type Shapes struct {
 	steps  int64
 }
 
-// NewShapes takes a function that parses the source with these inputs, under the
-// context that it is given. It refuses a source that is at fault whatever they are.
-func NewShapes(ctx context.Context, names []string, read func(context.Context) (*graph.Graph, error)) (*Shapes, error) {
+// NewShapes takes a function that parses the source with these inputs, and hands
+// the trial, which may be nil, to [NewIncremental]. It refuses a source that is at fault whatever they are.
+func NewShapes(ctx context.Context, names []string, read func(context.Context, *Trial) (*graph.Graph, error)) (*Shapes, error) {
 	var known []*Prepared
-	p, err := read(ctx)
+	p, err := read(ctx, nil)
 	if err == nil {
 		only, err := Prepare(ctx, p, names)
 		if err != nil {
@@ -97,8 +97,8 @@ func (s *Shapes) try(ctx context.Context, values []number.Value) *Prepared {
 		}
 		return nil
 	})
-	t := &trial{names: s.names, values: slices.Clone(values)}
-	p, err := s.read(context.WithValue(limited, trialKey{}, t))
+	t := &Trial{names: s.names, values: slices.Clone(values)}
+	p, err := s.read(limited, t)
 	if err != nil || t.spoiled {
 		return nil
 	}

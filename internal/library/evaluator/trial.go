@@ -9,12 +9,12 @@ import (
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
-// trial lets a program be read although its inputs decide its shape. While it is
+// Trial lets a program be read although its inputs decide its shape. While it is
 // read, one set of values makes each decision, and the trial notes what they
 // were. The program is then right for any values that decide alike.
 //
 // The program must make no calls.
-type trial struct {
+type Trial struct {
 	names  []string
 	values []number.Value
 
@@ -30,10 +30,7 @@ type guard struct {
 	sign  int
 }
 
-// trialKey finds the trial in the context under which a program is read.
-type trialKey struct{}
-
-func (t *trial) value(name string) arith.Value {
+func (t *Trial) value(name string) arith.Value {
 	return arith.Value(t.values[slices.Index(t.names, name)])
 }
 
