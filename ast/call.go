@@ -3,6 +3,7 @@ package ast
 import (
 	"context"
 	"encoding/json"
+	"errors"
 )
 
 // Agent is what is known of an agent that a program may call.
@@ -14,6 +15,9 @@ type Agent struct {
 	// An error is a remote failure, unless it is errors.ErrUnsupported: the agent
 	// cannot be called as it was described.
 	Tools func(context.Context) ([]Tool, error)
+	// Reads reports whether the user has said that a tool changes nothing. It is nil
+	// if the user has said nothing of this agent.
+	Reads func(tool string) bool
 }
 
 // Tool is what is known of one tool.
@@ -23,9 +27,23 @@ type Tool struct {
 	Required []string
 	// Withheld, if not empty, says why this program may not call the tool.
 	Withheld string
+	// ReadOnly says that the tool changes nothing, by its own word or the user's.
+	ReadOnly bool
+	// Fit converts one argument to what the tool wants, or says why it does not fit.
+	// If the value is a tool's answer, its Name is that tool's. A nil Fit accepts anything.
+	Fit func(param string, value Data) (Data, error)
 }
 
-// Caller calls an agent's tool with a JSON object of arguments, and returns a
-// number, or an object whose members can be picked. It is called from many
-// goroutines, and returns soon after its context ends.
+// Caller calls an agent's tool with a JSON object of arguments, and returns its
+// answer. It is called from many goroutines, and returns soon after its context ends.
+//
+// After an error that wraps neither [ErrNotMade] nor [ErrRefused], nobody knows
+// whether the call took effect.
 type Caller func(ctx context.Context, agent, tool string, args json.RawMessage) (Data, error)
+
+var (
+	// ErrNotMade is wrapped by a Caller's error if the call surely did not reach its tool.
+	ErrNotMade = errors.New("the call was not made")
+	// ErrRefused is wrapped by a Caller's error if the tool itself answered that it failed.
+	ErrRefused = errors.New("the tool answered that it failed")
+)

@@ -1,10 +1,12 @@
 package ast
 
 import (
-	"bytes"
-	"encoding/json"
+	"fmt"
 	"iter"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/calcc-dev/calcc/ast/number"
 )
@@ -12,13 +14,14 @@ import (
 // Kind says what a Datum holds.
 type Kind uint8
 
-// The kinds of data.
+// The kinds of data. Their values are stable, so they may be stored.
 const (
 	KindNumber Kind = iota
 	KindText
 	KindBool
 	KindList
-	KindObject // what a tool answered, if that has named members
+	KindObject // a record, whose members keep their order
+	KindNull
 )
 
 // Angle says what is known of a number as an angle, which decides how sin reads it.
@@ -46,8 +49,10 @@ type Datum[N any] struct {
 	// item by item, and sum, mean and their kin pass over its missing cells.
 	Column bool
 	Number N
-	Text   string
-	Items  []Datum[N] // of a list or an object
+	// Text is the value of a KindText. For a number, and for a list or an object that
+	// came as text, it is how that was written, or empty if that is not known.
+	Text  string
+	Items []Datum[N] // of a list or an object
 	// Name is the key of an object's member or a call's argument. For one of
 	// several answers it is the name that the source gave it, if any.
 	Name string
@@ -98,6 +103,8 @@ func (d Datum[N]) Append(dst []byte, appendNumber func([]byte, N) []byte) []byte
 		return AppendQuoted(dst, d.Text)
 	case KindBool:
 		return strconv.AppendBool(dst, d.Bool)
+	case KindNull:
+		return append(dst, "null"...)
 	}
 	brackets := "[]"
 	if d.Kind == KindObject {
@@ -116,20 +123,28 @@ func (d Datum[N]) Append(dst []byte, appendNumber func([]byte, N) []byte) []byte
 	return append(dst, brackets[1])
 }
 
-// AppendQuoted appends text as a JSON string.
+// AppendQuoted appends text as a JSON string. It also escapes what JSON allows but a
+// terminal or a page would act on, so that text from a tool stays text.
 func AppendQuoted(dst []byte, text string) []byte {
-	out := bytes.NewBuffer(dst)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	dst = append(dst, '"')
+	for _, r := range text {
+		switch short := strings.IndexRune("\"\\\n\r\t", r); {
+		case short >= 0:
+			dst = append(dst, '\\', `"\nrt`[short])
+		case unicode.IsControl(r), r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			dst = fmt.Appendf(dst, `\u%04x`, r)
+		default:
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return append(dst, '"')
 }
 
 // Data is a Datum whose numbers are known: a variable's value, a tool's reply
 // or a program's answer.
 type Data = Datum[number.Value]
 
-// FormatData returns d as calcc prints it: 45, or [1, 2.5, 3].
+// FormatData returns d as calcc prints it, which is JSON: 45, or [1, 2.5, 3].
 func FormatData(d Data) string {
 	if d.Kind == KindNumber {
 		return d.Number.String()

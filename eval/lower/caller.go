@@ -9,6 +9,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
 // maxInFlight bounds the calls that are made at once.
@@ -82,6 +83,14 @@ func (l *lowerer) receive(r outcome) {
 	request := r.future.request
 	l.env = r.future.env
 	if err := cmp.Or(r.err, l.ctx.Err()); err != nil {
+		l.remoteFailure(request.span, request.name()+" failed", err)
+		return
+	}
+	if n, err := reply.Number(r.data, request.call.Tool); err == nil && r.data.Kind == ast.KindObject {
+		r.data.Items = append(r.data.Items, ast.Data{Name: reply.Whole, Number: n})
+	} else if err == nil {
+		r.data = ast.Scalar(n)
+	} else if r.data.Kind != ast.KindObject {
 		l.remoteFailure(request.span, request.name()+" failed", err)
 		return
 	}

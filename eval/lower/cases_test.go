@@ -87,9 +87,9 @@ func (s *shop) call(_ context.Context, _, tool string, args json.RawMessage) (as
 	s.calls = append(s.calls, tool+string(args))
 	switch tool {
 	case "get-range":
-		return reply.Data(`{"low": 3, "high": 10.5, "wind-speed": 7, "sky": "clear"}`)
+		return reply.Decode(`{"low": 3, "high": 10.5, "wind-speed": 7, "sky": "clear"}`)
 	case "stock":
-		return reply.Data(`{"item": "pen", "left": 12}`)
+		return reply.Decode(`{"item": "pen", "left": 12}`)
 	case "motto":
 		return ast.Data{Kind: ast.KindText, Text: "cheap"}, nil
 	case "closed":
@@ -99,7 +99,7 @@ func (s *shop) call(_ context.Context, _, tool string, args json.RawMessage) (as
 	if err := json.Unmarshal(args, &echo); err != nil {
 		return ast.Data{}, err
 	}
-	return reply.Data(string(echo.N))
+	return reply.Decode(string(echo.N))
 }
 
 func answer(source string, opts grammar.Options) (string, error) {

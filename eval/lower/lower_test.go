@@ -90,7 +90,7 @@ func TestBindingsCanBeGivenBack(t *testing.T) {
 	p.KeepBindings, p.Data, p.Functions = true, map[string]ast.Data{}, map[string]string{}
 	p.enter(t, `xs = [4]; a = 30°; note = "hi"; r = shop.get_range(); f(x) = x * len(xs) + r.low`)
 	assert.Equal(t, "3.5", p.enter(t, "f(sin(a))"))
-	assert.Equal(t, `["hi", {"high": 10.5, "low": 3, "sky": "clear", "wind-speed": 7}]`, p.enter(t, "note, r"))
+	assert.Equal(t, `["hi", {"low": 3, "high": 10.5, "wind-speed": 7, "sky": "clear"}]`, p.enter(t, "note, r"))
 	p.enter(t, "xs = 1..3")
 	assert.Equal(t, "9", p.enter(t, "f(shop.echo(n=2, note=note))"))
 	assert.Equal(t, []string{"get-range{}", `echo{"n": 2, "note": "hi"}`}, s.calls)

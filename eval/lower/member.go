@@ -68,28 +68,16 @@ func (l *lowerer) memberPath(v value) (call graph.ID, path string, ok bool) {
 	return l.program.Args(id)[0], l.program.Name(id), true
 }
 
-// soleNumber reads an object as the number that it stands for, or as its one numeric member.
+// soleNumber reads an object as the number that it stands for.
 func (l *lowerer) soleNumber(object value, span ast.Span) value {
 	l.budget.steps += len(object.items)
 	if object.standsForNumber() {
 		return object.items[slices.Index(object.names, reply.Whole)]
 	}
-	var numbers []value
-	for _, item := range object.items {
-		if item.kind == kindNumber {
-			numbers = append(numbers, item)
-		}
-	}
 	if object.reply != nil {
 		span = *object.reply
 	}
-	switch len(numbers) {
-	case 0:
-		return l.fail(object.faultCode(), span, "the answer has no number", "its members are "+joined(object.names))
-	case 1:
-		return numbers[0]
-	}
-	return l.fail(object.faultCode(), span, "the answer has several numbers, so pick one with .NAME", object.numericMembers())
+	return l.fail(object.faultCode(), span, "the answer is not one number, so pick one with .NAME", object.numericMembers())
 }
 
 // standsForNumber reports whether v is an object that says which number it is as a whole.

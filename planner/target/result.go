@@ -2,7 +2,7 @@ package target
 
 import (
 	"cmp"
-	"strings"
+	"encoding/json"
 
 	"github.com/calcc-dev/calcc/internal/library/reply"
 )
@@ -27,8 +27,8 @@ func (r Result) Composable() bool { return r.After == "" }
 // Number reads the text of a tool's answer. Anything but a finite number is an
 // error: null, NaN, or a complaint that the agent gave in place of a result.
 func (r Result) Number(text string) (float64, error) {
-	digits, err := reply.Number(text, cmp.Or(r.Field, DefaultField))
-	if r.After != "" && !strings.HasPrefix(text, "{") { // a structured answer wins over the sentence
+	digits, err := reply.Digits(text, cmp.Or(r.Field, DefaultField), "")
+	if r.After != "" && (err != nil || !json.Valid([]byte(text))) { // a structured number wins over the sentence
 		digits, err = reply.After(text, r.After)
 	}
 	if err != nil {

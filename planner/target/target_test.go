@@ -137,7 +137,7 @@ func TestResultNumber(t *testing.T) {
 		_, err = sentence.Number("1 divide 0 = " + text)
 		assert.Error(t, err, text)
 	}
-	_, err := sentence.Number("8")
+	_, err := sentence.Number("It is 8")
 	assert.Error(t, err)
 }
 

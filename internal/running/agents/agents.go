@@ -31,6 +31,8 @@ type Entry struct {
 	// BadID and BadAddress say why the file's entry gave none, as when a variable is
 	// not set. They stop only a program that needs that part of this agent.
 	BadID, BadAddress error
+	// Reads matches the tools that the user says change nothing. It is nil if the user has not said.
+	Reads Patterns
 }
 
 // Options configures a Set. The zero value suits programs that the user writes.
@@ -110,6 +112,7 @@ func (s *Set) Listed() map[string]ast.Agent {
 		for i, tool := range listed {
 			tools[i] = Signature(tool)
 			tools[i].Withheld = s.withheld(tool)
+			tools[i].ReadOnly = tool.ReadOnly || a.Reads.Match(tool.Name)
 		}
 		return tools, err
 	})
@@ -129,7 +132,11 @@ func (s *Set) each(tools func(context.Context, *agent) ([]ast.Tool, error)) map[
 	}
 	all := map[string]ast.Agent{}
 	for name, a := range s.byName {
-		all[name] = ast.Agent{ID: a.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) { return tools(ctx, a) }}
+		known := ast.Agent{ID: a.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) { return tools(ctx, a) }}
+		if a.Reads != nil {
+			known.Reads = a.Reads.Match
+		}
+		all[name] = known
 	}
 	return all
 }
@@ -140,7 +147,7 @@ func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage)
 	if err != nil {
 		return ast.Data{}, err
 	}
-	return reply.Data(text)
+	return reply.Decode(text)
 }
 
 // Dispatch is a dispatch.Caller, for calls whose AgentID is an agent's name.
@@ -148,10 +155,10 @@ func (s *Set) Dispatch(ctx context.Context, call dispatch.Call) (string, error) 
 	a := s.agents()[call.AgentID]
 	tools, err := s.list(ctx, a)
 	if err != nil {
-		return "", err
+		return "", notMade{err}
 	}
 	if s.options.ReadOnly && !slices.ContainsFunc(tools, func(t platform.Tool) bool { return t.Name == call.Tool && t.ReadOnly }) {
-		return "", errors.New(notReadOnly)
+		return "", notMade{errors.New(notReadOnly)}
 	}
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
@@ -211,6 +218,11 @@ func unusable(err error) error {
 type unsupported struct{ error }
 
 func (unsupported) Is(target error) bool { return target == errors.ErrUnsupported }
+
+// notMade marks an error that came before the call.
+type notMade struct{ error }
+
+func (n notMade) Unwrap() []error { return []error{n.error, ast.ErrNotMade} }
 
 func (s *Set) limit(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, s.options.Timeout, fmt.Errorf("timed out after %v", s.options.Timeout))

@@ -28,6 +28,7 @@ const MaxFile = 16 << 20
 type server struct {
 	AgentID  string
 	Disabled bool
+	ReadOnly readOnly
 
 	Command string
 	Args    []scalar
@@ -46,6 +47,21 @@ func (s *scalar) UnmarshalJSON(value []byte) error {
 		return json.Unmarshal(value, (*string)(s))
 	}
 	*s = scalar(value)
+	return nil
+}
+
+// readOnly is true for every tool, false for none, or a list of names and patterns.
+type readOnly Patterns
+
+func (r *readOnly) UnmarshalJSON(value []byte) error {
+	switch string(value) {
+	case "true":
+		*r = readOnly{"*"}
+	case "false":
+		*r = readOnly{}
+	default:
+		return json.Unmarshal(value, (*[]string)(r))
+	}
 	return nil
 }
 
@@ -96,7 +112,7 @@ func ParseFile(text string) ([]Entry, error) {
 }
 
 func (s server) entry(name string) Entry {
-	entry := Entry{Name: name}
+	entry := Entry{Name: name, Reads: Patterns(s.ReadOnly)}
 	var ids expander
 	switch id := strings.TrimSpace(ids.expand(s.AgentID)); {
 	case ids.err != nil:

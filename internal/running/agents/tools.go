@@ -15,13 +15,15 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // Signature returns what a program's call of a tool is checked against. Servers drop
 // an argument that they do not know, so one is refused unless the schema invites it.
 func Signature(tool platform.Tool) ast.Tool {
+	fit := schema.Read(tool.InputSchema).Fit
 	schema := schemaOf(tool.InputSchema)
-	signature := ast.Tool{Name: tool.Name, Required: schema.Required}
+	signature := ast.Tool{Name: tool.Name, Required: schema.Required, ReadOnly: tool.Reads(), Fit: fit}
 	others, _ := json.Marshal(schema.AdditionalProperties) // it was just decoded
 	closed := string(others) == "false"
 	if closed || schema.Properties != nil && schema.AdditionalProperties == nil && schema.PatternProperties == nil {

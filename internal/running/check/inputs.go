@@ -26,7 +26,7 @@ func (r Run) read(task int, member string) (float64, error) {
 	case r.Plan.Tasks[task].Call == nil:
 		return r.Plan.Target.Result.Number(status.Text)
 	}
-	digits, err := reply.Number(status.Text, cmp.Or(member, reply.Whole))
+	digits, err := reply.Digits(status.Text, cmp.Or(member, reply.Whole), r.Plan.Tasks[task].Call.Tool)
 	if err != nil {
 		return 0, err
 	}
@@ -56,7 +56,7 @@ func (r Run) withInputs() (*graph.Graph, error) {
 		if !called {
 			continue
 		}
-		digits, err := reply.Number(r.Status(task).Text, field)
+		digits, err := reply.Digits(r.Status(task).Text, field, r.Plan.Tasks[task].Call.Tool)
 		if err != nil {
 			continue
 		}

@@ -77,7 +77,7 @@ func TestCallsAreMadeOnceAndChecked(t *testing.T) {
 			{`0 * say("7")`, "0", 1},
 			{`p = say("7"); p * p, p, [p + 1, 2 * 3]`, "[49, 7, [8, 6]]", 1},
 			{`w = say("{'high': 9, 'low': '2.5'}"); w.high - w.low, w.low`, "[6.5, 2.5]", 1},
-			{`m.multiply(a=say("The price is 3."), b=1/4) + 1`, "1.75", 2},
+			{`m.multiply(a=say("The result is 3."), b=1/4) + 1`, "1.75", 2},
 			{`(say("0.1") + 0.2 - 0.3) * 1e7`, "0", 1},
 			{`(0.1 + 0.2 - 0.3) * 1e7`, "0", 0},
 		} {
@@ -97,7 +97,7 @@ func TestAFailurePointsAtItsPlace(t *testing.T) {
 			`1 + say("Done.")`:                           `^m.calculate.* failed: the agent answered "Done.", which is not`,
 			`say("Done.")`:                               `^m.calculate.* failed: the agent answered "Done."`,
 			`m.add(a=1, b=say("null"))`:                  `^m.calculate.* failed: the agent answered "null"`,
-			`2 * say("{'a': 1}").b`:                      `^m.calculate.* no member "b"; it has a$`,
+			`2 * say("{'a': 1}").b`:                      `^m.calculate.* no member "b": it is .a: number.$`,
 			`5 + 1 / say("0")`:                           `^1 / m.calculate.*\(divide\) failed: division by zero$`,
 			`1 / (say("0.1") + 0.2 - 0.3)`:               `^1 / .*: division by zero$`,
 			`say("1e-200") * 1e-200`:                     `answered 0 in float64, but the true value is outside its range$`,

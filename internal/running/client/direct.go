@@ -79,7 +79,9 @@ func (d *Direct) caller(result target.Result) dispatch.Caller {
 		}
 		value, err := result.Number(text)
 		if result.After != "" { // which a reference cannot say
-			text = fmt.Sprintf("{%q: %s}", result.Field, compose.AppendNumber(nil, value))
+			if text = string(compose.AppendNumber(nil, value)); result.Field != target.DefaultField {
+				text = fmt.Sprintf("{%q: %s}", result.Field, text)
+			}
 		}
 		return text, err
 	}

@@ -74,11 +74,16 @@ func (r *Router) Listed(declared map[string]ast.Agent) map[string]ast.Agent {
 	for name, agent := range declared {
 		var once sync.Once
 		var tools []ast.Tool
-		listed[name] = ast.Agent{ID: agent.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) {
+		listed[name] = ast.Agent{ID: agent.ID, Reads: agent.Reads, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := agent.Tools(ctx); err != nil || agent.ID == "" {
 				return nil, err
 			}
-			once.Do(func() { tools = r.tools(ctx, agent.ID) })
+			once.Do(func() {
+				tools = r.tools(ctx, agent.ID)
+				for i, tool := range tools {
+					tools[i].ReadOnly = tool.ReadOnly || agent.Reads != nil && agent.Reads(tool.Name)
+				}
+			})
 			return tools, nil
 		}}
 	}

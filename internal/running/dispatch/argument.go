@@ -11,9 +11,9 @@ import (
 	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
-// argument returns the part of an answer that a reference selects, in one of the types
+// argument returns the part of a tool's answer that a reference selects, in one of the types
 // that its parameter takes. If it is one of them, or there are none, it is passed as it is.
-func (s Status) argument(ref compose.Reference, types []compose.Type) (json.RawMessage, error) {
+func (s Status) argument(ref compose.Reference, tool string, types []compose.Type) (json.RawMessage, error) {
 	if s.State != Completed {
 		return nil, errors.New("there is none, because that task failed")
 	}
@@ -38,7 +38,7 @@ func (s Status) argument(ref compose.Reference, types []compose.Type) (json.RawM
 		if !slices.Contains(types, to) {
 			continue
 		}
-		converted, unfit := s.convert(value, ref.Field, to)
+		converted, unfit := s.convert(value, ref.Field, tool, to)
 		if unfit == nil {
 			return converted, nil
 		}
@@ -47,9 +47,9 @@ func (s Status) argument(ref compose.Reference, types []compose.Type) (json.RawM
 	return nil, cmp.Or(err, errors.New("the tool's schema allows no such value"))
 }
 
-func (s Status) convert(value json.RawMessage, field string, to compose.Type) (json.RawMessage, error) {
+func (s Status) convert(value json.RawMessage, field, tool string, to compose.Type) (json.RawMessage, error) {
 	if to == compose.TypeNumber {
-		digits, err := reply.Number(s.Text, field)
+		digits, err := reply.Digits(s.Text, field, tool)
 		if err != nil {
 			return nil, err
 		}

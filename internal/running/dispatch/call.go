@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"github.com/calcc-dev/calcc/ast"
 )
 
 // Call is one task with its references resolved.
@@ -24,7 +26,7 @@ var ErrNoAnswer = errors.New("no answer from the agent")
 
 // ErrNotMade is wrapped beside ErrNoAnswer when the call surely did not reach its
 // tool, so that calling again cannot repeat an effect.
-var ErrNotMade = errors.New("the call was not made")
+var ErrNotMade = ast.ErrNotMade
 
 // ErrNotKept is wrapped by a Caller's error when the call succeeded, and its answer had to be dropped.
 var ErrNotKept = errors.New("the call was made, but its answer was not kept")

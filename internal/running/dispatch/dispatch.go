@@ -158,9 +158,9 @@ func (r *run) perform(ctx context.Context, task *compose.Task) Status {
 			return nil, fmt.Errorf("a task may refer to %d MiB of results in all", maxTaken>>20)
 		}
 		if schema == nil {
-			return parent.argument(ref, []compose.Type{ref.Type})
+			return parent.argument(ref, r.toolAt(ref.Task), []compose.Type{ref.Type})
 		}
-		return parent.argument(ref, schema.Types(param.Name, param.Ref == nil))
+		return parent.argument(ref, r.toolAt(ref.Task), schema.Types(param.Name, param.Ref == nil))
 	})
 	if err != nil {
 		return notMade(err)
@@ -181,6 +181,14 @@ func (r *run) parent(position int) Status {
 		return r.statuses[i]
 	}
 	return r.Known[position]
+}
+
+// toolAt names the tool of a task, if that is within the job.
+func (r *run) toolAt(position int) (tool string) {
+	if i, inside := r.find(position); inside {
+		tool, _ = r.Tasks[i].Tool()
+	}
+	return tool
 }
 
 func (r *run) find(position int) (i int, inside bool) {

@@ -67,15 +67,17 @@ func waysToRead(text string) []target.Result {
 	var members func(prefix string, object ast.Data)
 	members = func(prefix string, object ast.Data) {
 		for _, item := range object.Items {
-			if item.Kind == ast.KindNumber && item.Name != reply.Whole {
+			if _, err := reply.Number(item, ""); err == nil && item.Items == nil {
 				results = append(results, target.Result{Field: prefix + item.Name})
 			} else if item.Kind == ast.KindObject {
 				members(prefix+item.Name+".", item)
 			}
 		}
 	}
-	answer, _ := reply.Data(text) // without an object there are no members
-	members("", answer)
+	answer, _ := reply.Decode(text) // without an object there are no members
+	if answer.Kind == ast.KindObject {
+		members("", answer)
+	}
 	results = append(results, target.Result{})
 	for _, marker := range reply.Markers {
 		results = append(results, target.Result{After: marker})

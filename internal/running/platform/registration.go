@@ -42,6 +42,13 @@ type Tool struct {
 	OutputSchema json.RawMessage `json:"-"`
 }
 
+// Reads reports whether the tool declares that it changes nothing, to MCP or in its registration.
+func (t Tool) Reads() bool {
+	var hints struct{ ReadOnlyHint bool }
+	_ = json.Unmarshal(t.Annotations, &hints) // without them, it declares nothing
+	return t.ReadOnly || hints.ReadOnlyHint
+}
+
 // Tools restates an MCP server's tool list.
 func Tools(listed []*mcp.Tool) ([]Tool, error) {
 	tools := make([]Tool, len(listed))

@@ -8,9 +8,6 @@ import (
 	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
-// ErrEmptyResult is the verdict on a result that has nothing to read.
-var ErrEmptyResult = errors.New("the agent's answer holds no text")
-
 // ToolResult is the result of MCP's tools/call, which the platform passes on as it is.
 type ToolResult struct {
 	Content           []content       `json:"content"`
@@ -21,6 +18,10 @@ type ToolResult struct {
 type content struct {
 	Type string          `json:"type"`
 	Text json.RawMessage `json:"text"` // a string, though some agents put a number
+	// Resource is a file that the answer embeds.
+	Resource *struct {
+		Text *string `json:"text"`
+	} `json:"resource,omitempty"`
 }
 
 // NewToolResult returns the result whose Text gives these.
@@ -29,32 +30,21 @@ func NewToolResult(text string, err error) *ToolResult {
 		text = err.Error()
 	}
 	quoted, _ := json.Marshal(text) // a string always marshals
-	return &ToolResult{Content: []content{{"text", quoted}}, IsError: err != nil}
+	return &ToolResult{Content: []content{{Type: "text", Text: quoted}}, IsError: err != nil}
 }
 
 // Text returns the tool's answer, or the fault that it reports.
 func (r *ToolResult) Text() (string, error) {
-	text, hasText := r.text()
-	switch {
-	case r.IsError:
-		return "", errors.New(cmp.Or(text, "the agent reported an error and gave no reason"))
-	case r.StructuredContent != nil && string(r.StructuredContent) != "null":
-		return reply.Merge(r.StructuredContent, text), nil
-	case !hasText:
-		return "", ErrEmptyResult
-	}
-	return text, nil
-}
-
-func (r *ToolResult) text() (string, bool) {
-	var texts []string
+	var texts, resources []string
 	for _, item := range r.Content {
 		if item.Text != nil {
 			texts = append(texts, AsText(item.Text))
+		} else if item.Resource != nil && item.Resource.Text != nil {
+			resources = append(resources, *item.Resource.Text)
 		}
 	}
-	if texts == nil {
-		return "", false
+	if r.IsError {
+		return "", errors.New(cmp.Or(reply.Reason(r.StructuredContent, append(texts, resources...)), "the agent reported an error and gave no reason"))
 	}
-	return reply.Join(texts), true
+	return reply.Choose(r.StructuredContent, texts, resources), nil
 }

@@ -29,7 +29,7 @@ var dialects = map[string]string{
 	`{"status": "completed", "result": {"0": 0}}`:                                                                "completed 0",
 	`{"status": "completed", "result": {"0": "12"}}`:                                                             "completed 12",
 	`{"status": "completed", "result": {"0": null}}`:                                                             "completed null",
-	`{"state": "completed", "result": {"data": {"content": [{"text": "7"}, {"text": "8"}]}}}`:                    `completed ["7","8"]`,
+	`{"state": "completed", "result": {"data": {"content": [{"text": "7"}, {"text": "8"}]}}}`:                    `completed [7,8]`,
 	`{"status": "failed"}`: "failed the router gave no reason",
 	`{"status": "failed", "error": {"message": "why", "code": "C"}}`: "failed why",
 }

@@ -120,7 +120,7 @@ func (a *Agent) use(ctx context.Context, doing string, request func(connection) 
 func (a *Agent) useOnce(ctx context.Context, doing string, request func(connection) error) error {
 	o := a.open()
 	if o == nil {
-		return fmt.Errorf("%w: the connection is closed", dispatch.ErrNoAnswer)
+		return explained{dispatch.ErrNoAnswer.Error() + ": the connection is closed", []error{dispatch.ErrNoAnswer, dispatch.ErrNotMade}}
 	}
 	defer o.users.Done()
 	select {

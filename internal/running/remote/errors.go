@@ -14,6 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 )
 
@@ -29,6 +30,15 @@ func (l lost) Unwrap() error { return l.error }
 type verdict struct{ cause *jsonrpc.Error }
 
 func (v verdict) Error() string { return v.cause.Message }
+
+// gaveUp is true of the errors with which the TypeScript SDK, in a proxy, stops waiting for the tool behind it.
+func gaveUp(err error) bool {
+	const connectionClosed, requestTimeout = -32000, -32001
+	v, ok := errors.AsType[verdict](err)
+	return ok && (v.cause.Code == connectionClosed || v.cause.Code == requestTimeout)
+}
+
+var errAnswersLater = errors.New("the agent will answer later, and the platform does not document how")
 
 // statusError is an HTTP reply that holds no answer.
 type statusError struct {
@@ -58,7 +68,11 @@ var anyURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`h
 // explain makes a connection's error a dispatch.Caller's, free of keys. Where it was lost, doing says in what.
 func (a Address) explain(ctx context.Context, doing string, err error) error {
 	if _, isLost := errors.AsType[lost](err); !isLost {
-		return explained{text: Excerpt(a.hide(err.Error()))}
+		refusal := explained{text: Excerpt(a.hide(err.Error()))}
+		if !errors.Is(err, errAnswersLater) && !gaveUp(err) {
+			refusal.causes = []error{ast.ErrRefused}
+		}
+		return refusal
 	}
 	// The SDK does not always wrap a cause, so only the text can be relied on.
 	text := Cause(err).Error()

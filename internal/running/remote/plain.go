@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 )
@@ -104,17 +105,17 @@ func (c callbackAgent) call(ctx context.Context, call dispatch.Call) (string, er
 	if err != nil {
 		return "", err
 	}
-	var reply callbackReply
-	_ = json.Unmarshal(body, &reply) // without a status, the body is quoted below
+	var answer callbackReply
+	_ = json.Unmarshal(body, &answer) // without a status, the body is quoted below
 	switch {
-	case reply.Status == "failed":
-		return "", errors.New(cmp.Or(platform.Message(reply.Error), "the agent reported an error and gave no reason"))
-	case reply.Status == "completed" && reply.Result == nil:
-		return "", platform.ErrEmptyResult
-	case reply.Status == "completed":
-		return platform.AsText(reply.Result), nil
+	case answer.Status == "failed":
+		return "", errors.New(cmp.Or(platform.Message(answer.Error), "the agent reported an error and gave no reason"))
+	case answer.Status == "completed" && answer.Result == nil:
+		return reply.Nothing, nil
+	case answer.Status == "completed":
+		return platform.AsText(answer.Result), nil
 	case status == http.StatusAccepted:
-		return "", errors.New("the agent will answer later, and the platform does not document how")
+		return "", errAnswersLater
 	}
 	return "", lost{statusError{status, string(body)}}
 }

@@ -52,14 +52,13 @@ func serve(t *testing.T) (call func(tool string) (string, error), replace func(h
 
 func TestAnswersAndVerdicts(t *testing.T) {
 	call, _ := serve(t)
-	for tool, want := range map[string]string{"text": "3", "structured": `{"sum":3}`} {
+	for tool, want := range map[string]string{"text": "3", "structured": `{"sum":3}`, "empty": "null"} {
 		got, err := call(tool)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
 	for tool, want := range map[string]string{
 		"error":   "3",
-		"empty":   "the agent's answer holds no text",
 		"throw":   "bad\uFFFD[2J divisor",
 		"missing": `unknown tool "missing"`,
 	} {

@@ -32,13 +32,11 @@ func urlSecrets(address string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortest })
 }
 
-// HideInComplaint applies hide to an answer that has nothing to read, which an error
+// HideInComplaint applies hide to an answer that may be a complaint, which an error
 // will quote. Any other is left whole, since a short key may occur in a number by chance.
 func HideInComplaint(answer string, hide func(string) string) string {
-	if hidden := hide(answer); hidden != answer {
-		if _, err := reply.Data(answer); err != nil {
-			return hidden
-		}
+	if hidden := hide(answer); hidden != answer && reply.MayComplain(answer) {
+		return hidden
 	}
 	return answer
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 )
@@ -54,7 +55,7 @@ func (s session) call(ctx context.Context, call dispatch.Call) (string, error) {
 		return "", classify(err)
 	}
 	if len(result.Content) == 0 {
-		return "", platform.ErrEmptyResult
+		return reply.Nothing, nil
 	}
 	text := result.Content[0].(*mcp.TextContent).Text // the tap left nothing else
 	if result.IsError {

@@ -32,7 +32,7 @@ func TestAnswer(t *testing.T) {
 	} {
 		assert.Equal(t, want, Answer(answer, 100))
 		if strings.Contains(want, "abridged") {
-			_, err := reply.Number(want, reply.Whole)
+			_, err := reply.Digits(want, reply.Whole, "calculate")
 			require.Error(t, err, "a program that calls calculate must not get a number from it")
 		}
 	}
