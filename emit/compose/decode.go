@@ -23,7 +23,7 @@ func Decode(data []byte) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if TypeOf(text) != TypeArray {
+	if typeOf(text) != TypeArray {
 		return nil, errorf(WholeBody, "expected a JSON array of tasks, found %s", excerpt(text))
 	}
 	count := 0 // a second pass costs less than growing a slice of a million tasks
@@ -110,7 +110,7 @@ func decodeFields(text []byte, fields []field) (values [5][]byte, err error) {
 			return values, fmt.Errorf("unknown key %.40q; the keys here are %s", key, strings.Join(known, ", "))
 		case values[i] != nil:
 			return values, fmt.Errorf("%q is given twice", key)
-		case fields[i].typ != "" && fields[i].typ != TypeOf(value):
+		case fields[i].typ != "" && fields[i].typ != typeOf(value):
 			return values, fmt.Errorf("%q must be a JSON %s, not %s", key, fields[i].typ, excerpt(value))
 		}
 		values[i] = value
@@ -124,7 +124,7 @@ func decodeFields(text []byte, fields []field) (values [5][]byte, err error) {
 }
 
 func decodeTask(text []byte) (Task, error) {
-	if TypeOf(text) != TypeObject {
+	if typeOf(text) != TypeObject {
 		return Task{}, fmt.Errorf("a task must be a JSON object, not %s", excerpt(text))
 	}
 	values, err := decodeFields(text, taskFields)
@@ -165,7 +165,7 @@ func decodeParams(text []byte) ([]Param, error) {
 }
 
 func decodeValue(text []byte) (Value, error) {
-	if TypeOf(text) != TypeArray {
+	if typeOf(text) != TypeArray {
 		return decodeItem(text)
 	}
 	list := []Value{}
@@ -214,7 +214,7 @@ func isReference(text []byte) bool {
 }
 
 func decodePosition(text []byte) (int, error) {
-	if TypeOf(text) == TypeString {
+	if typeOf(text) == TypeString {
 		digits := string(unquote(text))
 		if n, err := strconv.Atoi(digits); err == nil && n >= 0 && strconv.Itoa(n) == digits {
 			return n, nil

@@ -70,16 +70,16 @@ func (t Type) Convert(value json.RawMessage) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%.40q is not JSON", value)
 	}
-	switch found := TypeOf(text); {
-	case found == t || found == TypeNull:
+	switch found := typeOf(text); {
+	case found == t || found == typeNull:
 	case t == TypeString:
 		text = appendString(nil, string(text))
 	case found == TypeString:
-		if inner, err := compact(unquote(text)); err == nil && TypeOf(inner) == t {
+		if inner, err := compact(unquote(text)); err == nil && typeOf(inner) == t {
 			text = inner
 		}
 	}
-	if TypeOf(text) != t {
+	if typeOf(text) != t {
 		return nil, fmt.Errorf("expected a JSON %s, found %s", t, excerpt(text))
 	}
 	if t == TypeNumber {

@@ -44,7 +44,7 @@ func items(text []byte) iter.Seq[[]byte] {
 // members yields the unquoted keys and the values of an object, and nothing for any other value.
 func members(text []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func([]byte, []byte) bool) {
-		if TypeOf(text) != TypeObject {
+		if typeOf(text) != TypeObject {
 			return
 		}
 		var key []byte
@@ -71,8 +71,9 @@ func unquote(text []byte) []byte {
 	return []byte(s)
 }
 
-// TypeOf returns the type of a JSON value that has no space before it.
-func TypeOf(text []byte) Type {
+const typeNull Type = "null"
+
+func typeOf(text []byte) Type {
 	switch text[0] {
 	case '"':
 		return TypeString
@@ -83,7 +84,7 @@ func TypeOf(text []byte) Type {
 	case 't', 'f':
 		return TypeBoolean
 	case 'n':
-		return TypeNull
+		return typeNull
 	default:
 		return TypeNumber
 	}

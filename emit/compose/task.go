@@ -64,9 +64,6 @@ const (
 	TypeArray   Type = "array"
 )
 
-// TypeNull is the type of null, which no reference may ask for.
-const TypeNull Type = "null"
-
 // Tool returns the name of the tool that the task calls, if it calls one.
 func (t *Task) Tool() (name string, ok bool) { return strings.CutPrefix(t.Operation, ToolPrefix) }
 

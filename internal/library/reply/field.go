@@ -13,22 +13,18 @@ import (
 // Whole is the field that selects all of an answer, as in every example of the platform's.
 const Whole = "0"
 
-// Field returns the part of an answer that a reference selects, as JSON: a member,
-// a path of them such as wind.speed, or for Whole its text.
-func Field(text, field string) (json.RawMessage, error) {
-	if field == Whole {
-		return json.Marshal(text)
-	}
+// Field returns the part of an answer that a reference selects: a member, a path
+// of them such as wind.speed, or for Whole all of it, without its wrapper.
+func Field(text, field string) (ast.Data, error) {
 	d, err := Decode(text)
-	if err == nil {
-		d, err = pick(d, field)
+	switch {
+	case err != nil:
+		return d, err
+	case field == Whole:
+		d, _ = Unwrap(d)
+		return d, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	value := jsontext.Value(asWritten(d))
-	err = value.Compact()
-	return json.RawMessage(value), err
+	return pick(d, field)
 }
 
 // Digits returns the number in a field of a tool's answer.
@@ -83,6 +79,15 @@ func pick(d ast.Data, path string) (ast.Data, error) {
 		return pick(inner, path)
 	}
 	return ast.Data{}, fmt.Errorf("the answer has no member %.40q: it is %s", first, Shape(d))
+}
+
+// JSON returns d with no spaces, and with each number as it was written.
+func JSON(d ast.Data) json.RawMessage {
+	text := jsontext.Value(asWritten(d))
+	if isCompound(d) {
+		_ = text.Compact() // it was just written
+	}
+	return json.RawMessage(text)
 }
 
 // asWritten returns d as JSON, with each number as it was written if JSON allows that.

@@ -1,59 +1,80 @@
 package dispatch
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
+	"sync"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/library/reply"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
-// argument returns the part of a tool's answer that a reference selects, in one of the types
-// that its parameter takes. If it is one of them, or there are none, it is passed as it is.
-func (s Status) argument(ref compose.Reference, tool string, types []compose.Type) (json.RawMessage, error) {
-	if s.State != Completed {
-		return nil, errors.New("there is none, because that task failed")
+// maxTaken bounds the bytes of results that one task refers to. A short list of
+// references to one long result could otherwise fill any memory.
+const maxTaken = 16 << 20
+
+// arguments returns a task's parameters, with what each reference selects in the type that the tool wants.
+func (r *run) arguments(task *compose.Task) (json.RawMessage, error) {
+	var tool *schema.Schema
+	if r.Schema != nil {
+		tool = r.Schema(task)
 	}
-	value, err := reply.Field(s.Text, ref.Field)
+	taken := 0
+	return task.Fill(func(param *compose.Param, ref compose.Reference) (json.RawMessage, error) {
+		parent := r.parent(ref.Task)
+		if taken += len(parent.Text); taken > maxTaken {
+			return nil, fmt.Errorf("a task may refer to %d MiB of results in all", maxTaken>>20)
+		}
+		switch {
+		case parent.State != Completed:
+			return nil, errors.New("there is none, because that task failed")
+		case tool == nil:
+			return parent.argument(ref.Field, only()[ref.Type], "", false)
+		}
+		return parent.argument(ref.Field, *tool, param.Name, param.Ref == nil)
+	})
+}
+
+// only has, for each type, a schema that wants it of every parameter.
+var only = sync.OnceValue(func() map[compose.Type]schema.Schema {
+	all := map[compose.Type]schema.Schema{}
+	for _, t := range []compose.Type{compose.TypeNumber, compose.TypeString, compose.TypeBoolean, compose.TypeObject, compose.TypeArray} {
+		all[t] = schema.Read(fmt.Appendf(nil, `{"additionalProperties": {"type": %q}}`, t))
+	}
+	return all
+})
+
+// argument fits a field of an answer to a tool's parameter, or to an item of it.
+func (s Status) argument(field string, tool schema.Schema, param string, isItem bool) (json.RawMessage, error) {
+	value, err := reply.Field(s.Text, field)
 	if err != nil {
 		return nil, err
 	}
-	if ref.Field == reply.Whole && json.Valid([]byte(s.Text)) {
-		value = bytes.TrimSpace([]byte(s.Text))
+	if value.Name = ""; field == reply.Whole {
+		value.Name = s.Tool // by which Fit knows that the price from get_price is its number
 	}
-	found := compose.TypeOf(value)
-	switch {
-	case len(types) == 0, found == compose.TypeNull && slices.Contains(types, found):
-		return value, nil
-	case ref.Type == compose.TypeString && slices.Contains(types, ref.Type):
-		return ref.Type.Convert(value)
-	case slices.Contains(types, found):
-		return found.Convert(value)
+	fitted := value
+	if isItem {
+		fitted = ast.Data{Kind: ast.KindList, Items: []ast.Data{value}}
 	}
-	// Anything can be made text, so that comes last.
-	for _, to := range []compose.Type{compose.TypeNumber, compose.TypeBoolean, compose.TypeArray, compose.TypeObject, compose.TypeString} {
-		if !slices.Contains(types, to) {
-			continue
-		}
-		converted, unfit := s.convert(value, ref.Field, tool, to)
-		if unfit == nil {
-			return converted, nil
-		}
-		err = cmp.Or(err, unfit)
+	if fitted, err = tool.Fit(param, fitted); err != nil {
+		return nil, err
 	}
-	return nil, cmp.Or(err, errors.New("the tool's schema allows no such value"))
-}
-
-func (s Status) convert(value json.RawMessage, field, tool string, to compose.Type) (json.RawMessage, error) {
-	if to == compose.TypeNumber {
-		digits, err := reply.Digits(s.Text, field, tool)
-		if err != nil {
+	if isItem {
+		fitted = fitted.Items[0]
+	}
+	if fitted.Kind != ast.KindNumber || !tool.Member(param).Typed() {
+		return reply.JSON(fitted), nil
+	}
+	digits := json.Number(value.Text)
+	if value.Kind != ast.KindNumber || field != reply.Whole {
+		// This keeps how it was written, and refuses the result of a record that reports a fault.
+		if digits, err = reply.Digits(s.Text, field, s.Tool); err != nil {
 			return nil, err
 		}
-		value = json.RawMessage(digits)
 	}
-	return to.Convert(value)
+	return compose.TypeNumber.Convert(json.RawMessage(digits))
 }

@@ -9,18 +9,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // pass returns what a tool is given for a parameter with this schema, or why it is not called.
-func pass(t *testing.T, answer, param, schema string) string {
+func pass(t *testing.T, answer, param, wanted string) string {
 	tasks, err := compose.Decode(fmt.Appendf(nil, `[{"agentId": "", "operation": "tools/get_price"},
 		{"agentId": "", "operation": "tools/use", "parents": ["0"], "params": {"x": %s}}]`, param))
 	require.NoError(t, err)
 	job := Job{Tasks: tasks}
-	if schema != "" {
+	if wanted != "" {
 		const defs = `{"id": {"type": "string"}, "loop": {"$ref": "#/$defs/loop"}}`
-		job.Schema = func(*compose.Task) *Schema {
-			return NewSchema(fmt.Appendf(nil, `{"$defs": %s, "properties": {"x": %s}}`, defs, schema))
+		job.Schema = func(*compose.Task) *schema.Schema {
+			return new(schema.Read(fmt.Appendf(nil, `{"$defs": %s, "properties": {"x": %s}}`, defs, wanted)))
 		}
 	}
 	var given string
@@ -70,7 +71,18 @@ func TestTheReceivingSchemaDecidesAType(t *testing.T) {
 		{`"350.00"`, whole, number, `350.00`},
 		{`"350.00"`, whole, either, `"350.00"`},
 		{`7`, whole, either, `7`},
-		{`7`, ref("0", "string"), either, `"7"`},
+		{`1e21`, whole, number, `1000000000000000000000`},
+		{`12e3`, whole, `{}`, `12e3`},
+		{`{"result": "Oslo"}`, whole, `{}`, `"Oslo"`},
+		{`{"result": [1.50, null]}`, whole, `{}`, `[1.50,null]`},
+		{`{"result": ` + record + `}`, ref("z", "number"), number, `12345678901234567890.10`},
+		{`{"result": 7}`, ref("result", "number"), number, `7`},
+		{`{"result": 0, "error": "closed"}`, ref("result", "number"), number, refused},
+		{`{"file": "{\"a\": 1}"}`, whole, `{}`, `{"a":1}`},
+		{`{"price": 7}`, whole, number, `7`},
+		{`{"price": 7}`, whole, `{}`, `{"price":7}`},
+		{`{"status": 401}`, whole, number, refused},
+		{`The sum of 1 and 2 is 3.`, whole, number, `3`},
 		{`7`, whole, optional, `"7"`},
 		{`7`, whole, `{"type": "array"}`, refused},
 		{`null`, whole, `{}`, `null`},

@@ -16,12 +16,12 @@ type Call struct {
 }
 
 // Caller makes a call and returns the text that the agent answered. It is called
-// from many goroutines, and returns soon after its context ends.
+// from many goroutines, and returns soon after its context ends. An error that is the
+// agent's own verdict, such as a division by zero, wraps ast.ErrRefused.
 type Caller func(context.Context, Call) (string, error)
 
 // ErrNoAnswer is wrapped by a Caller's error when the call or its answer was
-// lost on the way, so that calling again may succeed. Any other error is the
-// agent's own verdict, such as a division by zero, and would only be repeated.
+// lost on the way, so that calling again may succeed.
 var ErrNoAnswer = errors.New("no answer from the agent")
 
 // ErrNotMade is wrapped beside ErrNoAnswer when the call surely did not reach its

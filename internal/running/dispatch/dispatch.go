@@ -8,20 +8,17 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // DefaultLimit is how many calls a job makes at once unless told otherwise.
 const DefaultLimit = 64
-
-// maxTaken bounds the bytes of results that one task refers to. A short list of
-// references to one long result could otherwise fill any memory.
-const maxTaken = 16 << 20
 
 // Job is a composition that compose.Validate accepts, or a slice of one.
 // Every position is one in the whole composition.
@@ -34,7 +31,7 @@ type Job struct {
 	Known map[int]Status
 	// Schema, if not nil, returns the schema of a task's tool, which decides the types of its
 	// references. Without one, each reference has the type that it asks for.
-	Schema func(*compose.Task) *Schema
+	Schema func(*compose.Task) *schema.Schema
 	// Limit caps the calls in progress; 0 means DefaultLimit.
 	Limit int
 	// Timed asks for each status to say how long its call took.
@@ -147,26 +144,16 @@ func (r *run) blocked(ctx context.Context, task *compose.Task) (Status, bool) {
 }
 
 func (r *run) perform(ctx context.Context, task *compose.Task) Status {
-	var schema *Schema
-	if r.Schema != nil {
-		schema = r.Schema(task)
-	}
-	taken := 0
-	args, err := task.Fill(func(param *compose.Param, ref compose.Reference) (json.RawMessage, error) {
-		parent := r.parent(ref.Task)
-		if taken += len(parent.Text); taken > maxTaken {
-			return nil, fmt.Errorf("a task may refer to %d MiB of results in all", maxTaken>>20)
-		}
-		if schema == nil {
-			return parent.argument(ref, r.toolAt(ref.Task), []compose.Type{ref.Type})
-		}
-		return parent.argument(ref, r.toolAt(ref.Task), schema.Types(param.Name, param.Ref == nil))
-	})
+	args, err := r.arguments(task)
 	if err != nil {
 		return notMade(err)
 	}
 	tool, _ := task.Tool()
-	return outcome(r.call(ctx, Call{AgentID: task.AgentID, Tool: tool, Args: args}))
+	status := outcome(r.call(ctx, Call{AgentID: task.AgentID, Tool: tool, Args: args}))
+	if status.State == Completed && strings.Contains(status.Text, "{") {
+		status.Tool = tool
+	}
+	return status
 }
 
 func (r *run) set(i int, status Status) {
@@ -181,14 +168,6 @@ func (r *run) parent(position int) Status {
 		return r.statuses[i]
 	}
 	return r.Known[position]
-}
-
-// toolAt names the tool of a task, if that is within the job.
-func (r *run) toolAt(position int) (tool string) {
-	if i, inside := r.find(position); inside {
-		tool, _ = r.Tasks[i].Tool()
-	}
-	return tool
 }
 
 func (r *run) find(position int) (i int, inside bool) {

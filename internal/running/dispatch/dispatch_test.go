@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 )
 
@@ -111,15 +112,15 @@ func TestLimit(t *testing.T) {
 
 func TestCauses(t *testing.T) {
 	call := func(_ context.Context, call Call) (string, error) {
-		return "null", map[string]error{"refuse": errors.New("no"), "lose": fmt.Errorf("%w: reset", ErrNoAnswer)}[call.Tool]
+		return "null", map[string]error{"refuse": ast.ErrRefused, "lose": fmt.Errorf("%w: reset", ErrNoAnswer)}[call.Tool]
 	}
 	assert.Equal(t, []Status{
-		{State: Failed, Text: "no", Cause: Refused},
+		{State: Failed, Text: "the tool answered that it failed", Cause: Refused},
 		{State: Failed, Text: "no answer from the agent: reset", Cause: NoAnswer},
-		{State: Failed, Text: "not run, because task 0 failed: no", Cause: ParentFailed},
-		{State: Failed, Text: "not run, because task 0 failed: no", Cause: ParentFailed},
+		{State: Failed, Text: "not run, because task 0 failed: the tool answered that it failed", Cause: ParentFailed},
+		{State: Failed, Text: "not run, because task 0 failed: the tool answered that it failed", Cause: ParentFailed},
 		{State: Completed, Text: "null"},
-		{State: Failed, Text: `parameter "args": the result of task 4: the agent answered "null", which is not a finite number`, Cause: NotMade},
+		{State: Failed, Text: `parameter "args": the result of task 4: null is not a number`, Cause: NotMade},
 	}, Run(t.Context(), call, Job{Tasks: []compose.Task{task("refuse"), task("lose"), task("ok", 0), task("ok", 2), task("ok"), task("ok", 4)}}))
 }
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/calcc-dev/calcc/ast"
 )
 
 // State is how far a task has come, in the platform's words.
@@ -45,6 +47,8 @@ type Status struct {
 	State State  `json:"state"`
 	Text  string `json:"text,omitempty"` // what the agent answered, or why the task failed
 	Cause Cause  `json:"cause,omitempty"`
+	// Tool is the one that answered, if the answer may hold a record, since its name may say which member is its number.
+	Tool string `json:"tool,omitempty"`
 	// Took is how long the call lasted, in a job that is Timed.
 	Took time.Duration `json:"-"`
 }
@@ -72,12 +76,12 @@ func outcome(text string, err error) Status {
 	switch {
 	case errors.Is(err, ErrNotMade):
 		return notMade(err)
-	case errors.Is(err, ErrNoAnswer):
-		return Status{State: Failed, Text: err.Error(), Cause: NoAnswer}
 	case errors.Is(err, ErrNotKept):
 		return Status{State: Failed, Text: err.Error(), Cause: NotKept}
-	case err != nil:
+	case errors.Is(err, ast.ErrRefused):
 		return Status{State: Failed, Text: err.Error(), Cause: Refused}
+	case err != nil:
+		return Status{State: Failed, Text: err.Error(), Cause: NoAnswer}
 	}
 	return Status{State: Completed, Text: text}
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 )
 
@@ -37,7 +39,11 @@ func NewTask(id string, status dispatch.Status) Task {
 	t := Task{ID: id, State: status.State, Status: status.State}
 	switch status.State {
 	case dispatch.Completed:
-		t.Result = &result{First: AsJSON(status.Text), Type: "tool", Data: NewToolResult(status.Text, nil)}
+		answer, err := reply.Field(status.Text, reply.Whole)
+		if err != nil { // the call was made all the same
+			answer = ast.Data{Kind: ast.KindText, Text: status.Text}
+		}
+		t.Result = &result{First: reply.JSON(answer), Type: "tool", Data: NewToolResult(status.Text, nil)}
 	case dispatch.Failed:
 		t.Result = &result{Type: "error", Error: status.Text, Cause: status.Cause}
 	}

@@ -80,6 +80,11 @@ func (s Schema) Item() Schema {
 	return s.part(s.Items)
 }
 
+// Typed reports whether the schema names the types that a value may have.
+func (s Schema) Typed() bool {
+	return s.Type != "" || !slices.ContainsFunc(s.options(), func(option Schema) bool { return option.Type == "" })
+}
+
 // maxOptions bounds the alternatives of a schema, which may refer to itself.
 const maxOptions = 200
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // Engine stores agents and runs compositions. It is called from many goroutines.
@@ -53,6 +54,6 @@ type Composition struct {
 	// Endpoints gives the MCP URL of each registered agent that the tasks name. A command's is empty.
 	Endpoints map[string]string
 	// Schema is the dispatch.Job's.
-	Schema func(*compose.Task) *dispatch.Schema
+	Schema func(*compose.Task) *schema.Schema
 	Size   int // of the request, in bytes
 }

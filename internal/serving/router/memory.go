@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 )
@@ -155,12 +156,12 @@ func dropped(err, why error) error {
 	if err == nil {
 		return fmt.Errorf("%w: %w", dispatch.ErrNotKept, why)
 	}
-	for _, kind := range []error{dispatch.ErrNotMade, dispatch.ErrNoAnswer} {
+	for _, kind := range []error{dispatch.ErrNotMade, ast.ErrRefused} {
 		if errors.Is(err, kind) {
 			return kind
 		}
 	}
-	return fmt.Errorf("the agent reported an error, which was not kept: %w", why)
+	return dispatch.ErrNoAnswer
 }
 
 // Status implements Engine.

@@ -10,7 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/internal/running/dispatch"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // maxSchemaParts bounds a schema once its references are followed.
@@ -19,15 +19,15 @@ const maxSchemaParts = 2000
 // signature checks the parameters of one tool. What it cannot check, because the
 // library cannot compile the schema or a value is not known yet, the agent judges.
 type signature struct {
-	types  *dispatch.Schema
-	schema jsonschema.Schema
+	schema schema.Schema
+	root   jsonschema.Schema
 	whole  *jsonschema.Resolved
 	// each judges parameters one by one, for a task of which only some are known.
 	each *jsonschema.Resolved
 }
 
 func newSignature(inputSchema json.RawMessage) *signature {
-	s := &signature{types: dispatch.NewSchema(inputSchema)}
+	s := &signature{schema: schema.Read(inputSchema)}
 	var whole jsonschema.Schema
 	if json.Unmarshal(inputSchema, &whole) != nil {
 		return s
@@ -37,7 +37,7 @@ func newSignature(inputSchema json.RawMessage) *signature {
 		// The library knows two drafts, and the older ones are nearest to this.
 		whole.Schema = "http://json-schema.org/draft-07/schema#"
 	}
-	s.schema, s.whole = whole, compile(&whole)
+	s.root, s.whole = whole, compile(&whole)
 	s.each = compile(&jsonschema.Schema{
 		Schema: whole.Schema, Defs: whole.Defs, Definitions: whole.Definitions,
 		Properties: whole.Properties, PatternProperties: whole.PatternProperties, AdditionalProperties: whole.AdditionalProperties,
@@ -46,21 +46,21 @@ func newSignature(inputSchema json.RawMessage) *signature {
 }
 
 // compile returns nil for a schema that cannot be used, as when a pattern has a lookahead.
-func compile(schema *jsonschema.Schema) *jsonschema.Resolved {
-	if !isFinite(schema) {
+func compile(s *jsonschema.Schema) *jsonschema.Resolved {
+	if !isFinite(s) {
 		return nil
 	}
-	resolved, _ := schema.Resolve(nil)
+	resolved, _ := s.Resolve(nil)
 	return resolved
 }
 
 // isFinite is false for a schema that may refer to itself, or unfolds to too many
 // parts. The validator follows references without counting, and {"$ref": "#"}
 // would overflow its stack, which nothing can recover from.
-func isFinite(schema *jsonschema.Schema) bool {
+func isFinite(s *jsonschema.Schema) bool {
 	// The schema is written out afresh, to be walked just as the library read it.
 	var root any
-	if text, err := json.Marshal(schema); err != nil || json.Unmarshal(text, &root) != nil {
+	if text, err := json.Marshal(s); err != nil || json.Unmarshal(text, &root) != nil {
 		return false
 	}
 	parts := []any{root}
@@ -70,9 +70,9 @@ func isFinite(schema *jsonschema.Schema) bool {
 			parts = append(parts, part...)
 		case map[string]any:
 			for keyword, value := range part {
-				switch _, isText := value.(string); {
+				switch text, isText := value.(string); {
 				case isText && keyword == "$ref":
-					if value = dispatch.Follow(root, value); value == nil {
+					if value = follow(root, text); value == nil {
 						return false
 					}
 				case isText && (keyword == "$dynamicRef" || keyword == "$id"):
@@ -85,12 +85,25 @@ func isFinite(schema *jsonschema.Schema) bool {
 	return len(parts) <= maxSchemaParts
 }
 
+// follow returns the part of root that a reference such as #/$defs/operand names, or nil.
+func follow(root any, ref string) any {
+	path := strings.Split(ref, "/")
+	if path[0] != "#" || strings.ContainsAny(ref, "~%") {
+		return nil
+	}
+	for _, name := range path[1:] {
+		object, _ := root.(map[string]any)
+		root = object[name]
+	}
+	return root
+}
+
 // check validates a task's parameters. Of one that holds a reference, only the name is known.
 func (s *signature) check(task *compose.Task) error {
-	schema, params := s.whole, make(map[string]any, len(task.Params))
+	judge, params := s.whole, make(map[string]any, len(task.Params))
 	awaited := map[string]bool{}
 	for name := range task.References() {
-		schema, awaited[name] = s.each, true
+		judge, awaited[name] = s.each, true
 	}
 	for _, param := range task.Params {
 		if awaited[param.Name] {
@@ -101,29 +114,29 @@ func (s *signature) check(task *compose.Task) error {
 		}
 		value, err := decode(param.Value)
 		// A number beyond float64 is for the agent to judge only where it asks for no type.
-		if err != nil && s.types.Types(param.Name, false) != nil {
+		if err != nil && s.schema.Member(param.Name).Typed() {
 			return err
 		}
 		params[param.Name] = value
 	}
-	for _, name := range s.schema.Required {
+	for _, name := range s.root.Required {
 		if _, given := params[name]; !given && !awaited[name] {
 			return fmt.Errorf("required: missing properties: [%.40q]", name)
 		}
 	}
-	if schema == nil {
+	if judge == nil {
 		return nil
 	}
-	return schema.Validate(params)
+	return judge.Validate(params)
 }
 
 // forbids reports whether the schema surely has no place for a parameter.
 func (s *signature) forbids(name string) bool {
-	if s.schema.Properties[name] != nil || s.schema.PatternProperties != nil || s.schema.AdditionalProperties == nil {
+	if s.root.Properties[name] != nil || s.root.PatternProperties != nil || s.root.AdditionalProperties == nil {
 		return false
 	}
 	// The library reads false as {"not": {}}.
-	return reflect.DeepEqual(s.schema.AdditionalProperties.Not, &jsonschema.Schema{})
+	return reflect.DeepEqual(s.root.AdditionalProperties.Not, &jsonschema.Schema{})
 }
 
 func decode(literal compose.Value) (value any, err error) {

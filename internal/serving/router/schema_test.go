@@ -19,9 +19,7 @@ func checkParams(schema, params string) error {
 	if err != nil {
 		return err
 	}
-	s := newSignature([]byte(schema))
-	s.types.Types("a", true)
-	return s.check(&task)
+	return newSignature([]byte(schema)).check(&task)
 }
 
 func TestOnlyWhatIsKnownIsChecked(t *testing.T) {

@@ -15,7 +15,7 @@ const (
 
 	// About what a record and each of its tasks take, with a text of the usual length.
 	recordBytes = 400
-	taskBytes   = 56 + usualText
+	taskBytes   = 72 + usualText
 	usualText   = 32
 )
 

@@ -2,7 +2,9 @@ package router
 
 import (
 	"context"
+	"errors"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/remote"
@@ -26,7 +28,11 @@ func (s *Switchboard) Caller(endpoints map[string]string) dispatch.Caller {
 	builtin := agent.New(s.gate.Narrow())
 	return func(ctx context.Context, call dispatch.Call) (string, error) {
 		if call.AgentID == compose.DefaultAgentID {
-			return builtin.Call(ctx, call)
+			text, err := builtin.Call(ctx, call)
+			if err != nil && !errors.Is(err, dispatch.ErrNoAnswer) {
+				err = verdict{err}
+			}
+			return text, err
 		}
 		if name := s.Roster.name(call.AgentID, endpoints[call.AgentID]); name != "" {
 			call.AgentID = name
@@ -35,6 +41,11 @@ func (s *Switchboard) Caller(endpoints map[string]string) dispatch.Caller {
 		return s.registered.Call(ctx, endpoints[call.AgentID], call)
 	}
 }
+
+// verdict is the built-in agent's own word that a call failed.
+type verdict struct{ error }
+
+func (v verdict) Unwrap() []error { return []error{v.error, ast.ErrRefused} }
 
 // Close ends the sessions with registered agents.
 func (s *Switchboard) Close() { s.registered.Close() }

@@ -14,6 +14,7 @@ import (
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 	"github.com/calcc-dev/calcc/internal/serving/server"
 )
 
@@ -91,9 +92,9 @@ func (rt *router) check(ctx context.Context, c *Composition) error {
 	}
 	callees := map[string]*callee{}
 	c.Endpoints = map[string]string{}
-	c.Schema = func(task *compose.Task) *dispatch.Schema {
+	c.Schema = func(task *compose.Task) *schema.Schema {
 		name, _ := task.Tool()
-		return callees[task.AgentID].tools[name].types
+		return &callees[task.AgentID].tools[name].schema
 	}
 	for i := range c.Tasks {
 		task := &c.Tasks[i]

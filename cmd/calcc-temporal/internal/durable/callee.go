@@ -1,13 +1,13 @@
 package durable
 
 import (
-	"encoding/json"
 	"slices"
 	"sync"
 
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 	"github.com/calcc-dev/calcc/internal/serving/agent"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -15,16 +15,15 @@ import (
 // callee is an agent, as a worker needs to know it. The zero value is one that is not registered.
 type callee struct {
 	endpoint string
-	schemas  map[string]*dispatch.Schema // by tool
-	reads    []string                    // the tools that it says change nothing
+	schemas  map[string]*schema.Schema // by tool
+	reads    []string                  // the tools that it says change nothing
 }
 
 func newCallee(endpoint string, tools []platform.Tool) callee {
-	c := callee{endpoint: endpoint, schemas: map[string]*dispatch.Schema{}}
+	c := callee{endpoint: endpoint, schemas: map[string]*schema.Schema{}}
 	for _, tool := range tools {
-		c.schemas[tool.Name] = dispatch.NewSchema(tool.InputSchema)
-		var hints struct{ ReadOnlyHint bool }
-		if json.Unmarshal(tool.Annotations, &hints) == nil && hints.ReadOnlyHint {
+		c.schemas[tool.Name] = new(schema.Read(tool.InputSchema))
+		if tool.Reads() {
 			c.reads = append(c.reads, tool.Name)
 		}
 	}
@@ -36,7 +35,7 @@ var builtinCallee = sync.OnceValue(func() callee { return newCallee("", agent.Re
 // callees are the agents of some tasks, by id.
 type callees map[string]callee
 
-func (c callees) schema(task *compose.Task) *dispatch.Schema {
+func (c callees) schema(task *compose.Task) *schema.Schema {
 	tool, _ := task.Tool()
 	return c[task.AgentID].schemas[tool]
 }

@@ -196,6 +196,13 @@ func TestMembersCrossSlices(t *testing.T) {
 	assert.Equal(t, completed(2*remoteWidth*(9+4)), last(runSlices(t, callsTo(t, agent.URL, 4), append(tasks, sum(builtin, terms)))))
 }
 
+func TestAToolsNameCrossesSlices(t *testing.T) {
+	agent := routertest.StartAgent(t, func(context.Context, dispatch.Call) (string, error) { return `{"add": 2}`, nil })
+	tasks := funnel(another, 4*remoteWidth)
+	tasks[4*remoteWidth].AgentID = builtin
+	assert.Equal(t, completed(8*remoteWidth), last(runSlices(t, callsTo(t, agent.URL, 4), tasks)))
+}
+
 func TestDroppedConnectionIsNoFailure(t *testing.T) {
 	agent := routertest.StartAgent(t, routertest.Calculate)
 	var requests atomic.Int32

@@ -29,7 +29,7 @@ func registerLoosely(api *API, url string) string {
 }
 
 func valuesOfEveryType(t *testing.T, api, _ *API) {
-	answers := []string{`{"z":12345678901234567890.10,"a":[null,true,"7"]}`, `Payment sent`, `null`, `false`, `[]`, `1.50`}
+	answers := []string{`{"z":12345678901234567890.10,"a":[null,true,"7"]}`, `Payment sent`, `null`, `false`, `{"result": []}`, `1.50`}
 	values := []string{answers[0], `"Payment sent"`, `null`, `false`, `[]`, `1.50`}
 	id := registerLoosely(api, StartAgent(t, func(_ context.Context, c dispatch.Call) (string, error) {
 		var args struct{ Answer *int }
