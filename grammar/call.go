@@ -29,12 +29,19 @@ func (c call) build(p *parser, at place) syntax.Operand {
 
 func (p *parser) toolCall(agent, tool ast.Word, args *arguments, span ast.Span) syntax.Operand {
 	p.maybeLists++
+	p.sawCall = true
 	children := []ast.ID{p.Use(agent.Text, agent.Span).ID, p.AddWord(ast.TextLit, tool, tool.Span)}
 	return p.node(ast.ToolCallExpr, span, append(children, args.build(p, "")...)...)
 }
 
 // called adds a call of the function that has the given name, if any has.
 func (p *parser) called(name ast.Word, args []ast.ID, span ast.Span) syntax.Operand {
+	name = p.asImported(name)
+	if _, isSaved := p.Functions[name.Text]; isSaved || p.IsDefined(name.Text) {
+		p.sawCall = true
+	} else if name.Text == "set" || name.Text == "frozenset" {
+		p.noSets(name.Span)
+	}
 	if _, isOperation := ast.Lookup(name.Text); !isOperation {
 		if base, ok := logarithmBase(name.Text); ok && len(args) == 1 && !p.IsFunction(name.Text) {
 			return p.logarithm(args[0], p.Literal(p.ParseNumber(base, name.Span), name.Span), span)
@@ -68,7 +75,7 @@ func (a *arguments) build(p *parser, function string) []ast.ID {
 		case r.Label != nil:
 			label := p.word(*r.Label).Span
 			p.Fail(ast.CodeSyntax, label, p.Quote(label)+" has no value after it", "write "+p.Quote(label)+"=1, or leave it out")
-		case i < len(a.Runs)-1: // and not f(), or a comma at the end
+		case i < len(a.Runs)-1, i > 0 && p.Spreadsheet: // and not f(), or Python's comma at the end
 			ids = append(ids, ast.NoID)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 )
@@ -80,6 +81,10 @@ func outcome(t *testing.T, source string, opts grammar.Options) string {
 	if refusal == nil {
 		return "\t" + graph.Format(program) + "\n"
 	}
+	return describeRefusal(source, refusal)
+}
+
+func describeRefusal(source string, refusal *ast.Error) string {
 	text := fmt.Sprintf("\t%s at «%s»: %s\n", refusal.Code,
 		strings.ReplaceAll(source[refusal.Span.Start:refusal.Span.End], "\n", "⏎"), refusal.Message)
 	if !strings.HasPrefix(refusal.Hint, "write it as arithmetic") {

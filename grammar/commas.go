@@ -115,6 +115,7 @@ func (p *parser) areTooMany(args []syntax.Operand, function string) bool {
 // checkSeparators refuses commas that were taken to separate items, if they are suspect or their spacing is.
 func (p *parser) checkSeparators(c commas, suspect bool) {
 	switch {
+	case p.Python && !c.isAmount: // 1,050 is not Python
 	case c.groups > 0 && (suspect || c.isAmount || c.spaced > 0):
 		p.ambiguousGroup(c.group)
 	case c.inPairs:
@@ -127,7 +128,7 @@ func (p *parser) checkListCommas(items []syntax.Operand, at place) {
 	c := p.survey(items)
 	isArray := scan.IsArray(p.Source[p.tokens[at.first].span.End:])
 	p.checkSeparators(c, c.groups > 1 && !isArray)
-	if !isArray && c.betweenDigits > 0 && c.spaced == 0 && (p.hasSpace(items[0]) || p.hasSpace(items[1])) { // [2,5 + 1,5] * 2
+	if !isArray && !p.Python && c.betweenDigits > 0 && c.spaced == 0 && (p.hasSpace(items[0]) || p.hasSpace(items[1])) { // [2,5 + 1,5] * 2
 		p.decimalComma(c.decimal)
 	}
 	if !p.tokens[at.first].holdsGrouped {
@@ -161,6 +162,12 @@ func (p *parser) hasSpace(x syntax.Operand) bool {
 // There 2,5 is more likely a decimal than two answers, but 1,2,3 is not.
 func (p *parser) checkTupleCommas(items []syntax.Operand, holdsGrouped bool) {
 	c := p.survey(items)
+	if p.isScript {
+		if c.groups > 0 { // Python makes a pair of price = 1,200, which nobody means
+			p.ambiguousGroup(c.group)
+		}
+		return
+	}
 	allNumbers := len(items) > 2 && c.spaced == 0 && !holdsGrouped && c.groups == 0
 	for _, item := range items {
 		allNumbers = allNumbers && p.IsLiteral(item)

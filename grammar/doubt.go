@@ -81,6 +81,9 @@ func (p *parser) eitherReading(refusal *ast.Error) reading {
 		}
 	}
 	r := readings[0]
+	if r.value.ID == ast.NoID || d.brackets[0].Start < r.value.Span.Start { // the doubt is in a target or a default
+		panic(refusal)
+	}
 	r.value.ID = p.AddEither(refusal, r.value.Span, r.value.ID, readings[1].value.ID)
 	return r
 }

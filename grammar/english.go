@@ -1,6 +1,8 @@
 package grammar
 
 import (
+	"strings"
+
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -37,8 +39,8 @@ func (p *parser) reconsider(r reading, refusal *ast.Error, start int32, terminat
 	p.progress = inSymbols
 	if refusal != nil {
 		r = p.eitherReading(refusal)
-		r.end = terminator.End
-		p.checkWhatFollows(r, terminator)
+		r.terminator = terminator
+		p.checkWhatFollows(r)
 	}
 	return r
 }
@@ -49,23 +51,37 @@ func (p *parser) joinsNumbers(r reading) bool {
 }
 
 // isCode reports whether a statement has syntax that no sentence would: a
-// definition, a comparison, a range, a comprehension or a call of a tool.
+// definition, a comparison, a range, a comprehension, a record or a call of a tool, or is part of a Python program.
 func (p *parser) isCode() bool {
+	if p.isScript {
+		return true
+	}
 	depth := 0
 	for i := range p.tokens {
 		switch k := p.kindAt(i); {
+		case p.tokens[i].part == recordPart, p.tokens[i].part == targetPart && p.kindAt(i+1) != scan.Equals && p.kindAt(i+1) != scan.Comma,
+			k == scan.Name && p.isCodeWord(i), k == scan.Text && depth > 0, k == scan.Equals && depth > 0 && p.kindAt(i-1) == scan.Name:
+			return true
 		case scan.Opens(k):
 			depth++
 		case scan.Closes(k):
 			depth--
 		case k == scan.Relation, k == scan.Update, k == scan.Series, depth > 0 && p.keywordAt(i) == "for",
 			k == scan.DotDot && p.kindAt(i+1) != scan.EOF && p.tokens[i].span.End == p.tokens[i+1].span.Start,
-			k == scan.Dot && p.kindAt(i+2) == scan.OpenParen && p.isTight(i-p.pos) && p.kindAt(i-1) == scan.Name &&
-				p.library(p.nameAt(i-1)) == ast.NoLibrary:
+			k == scan.Dot && p.kindAt(i+2) == scan.OpenParen && p.isTight(i-p.pos) &&
+				(p.kindAt(i-1) != scan.Name || p.library(p.nameAt(i-1)) == ast.NoLibrary):
 			return true
 		}
 	}
-	return p.parametersEnd() > 0 || p.hasPythonFunction()
+	return p.parametersEnd() > 0
+}
+
+// isCodeWord reports whether the name at i is in backquotes, None, lambda, or the relation of x is y or x in [1, 2].
+func (p *parser) isCodeWord(i int) bool {
+	word := p.Typed(p.tokens[i].span)
+	return strings.HasPrefix(word, "`") || word == "null" || word == "None" && i > 0 || p.keywordAt(i) == "lambda" ||
+		p.keywordAt(i) == "is" && p.kindAt(i-1) == scan.Name && p.IsBound(p.nameAt(i-1)) ||
+		p.keywordAt(i) == "in" && (p.kindAt(i+1) == scan.OpenSquare || p.kindAt(i-1) == scan.Text)
 }
 
 // hasUnknownWord reports whether the statement has a name that means nothing in a formula.
@@ -87,8 +103,8 @@ func (p *parser) inEnglish(start int32) (r *reading, refusal *ast.Error, sawPros
 	r = &reading{statement: expressions{}}
 	s := english.Statement{Formula: p.formula, SawProse: &sawProse}
 	if p.kindAt(0) == scan.Name && p.kindAt(1) == scan.Equals && !p.Spreadsheet {
-		r.statement, start = binding{Name: lexer.Token{Type: scan.Name}}, p.tokens[1].span.End
-	} else if len(p.Statements) == 0 {
+		r.statement, start = assignment{Targets: []target{{Name: &lexer.Token{Type: scan.Name}}}}, p.tokens[1].span.End
+	} else {
 		s.Previous = p.lastAnswer
 	}
 
@@ -102,10 +118,10 @@ func (p *parser) inEnglish(start int32) (r *reading, refusal *ast.Error, sawPros
 	p.spend(stepsPerProduction * len(s.Tokens))
 
 	hasWords := false
-	r.end = scan.SpanOf(&t).End
+	r.terminator = scan.SpanOf(&t)
 	refusal = syntax.Attempt(func() {
 		if r.value, hasWords = english.Read(&p.Builder, s); hasWords {
-			p.checkWhatFollows(*r, scan.SpanOf(&t))
+			p.checkWhatFollows(*r)
 		}
 	})
 	if !hasWords {
@@ -123,7 +139,8 @@ func (p *parser) formula(span ast.Span) syntax.Operand {
 	if len(tokens) == 1 { // a stray #, which alone would be a comment
 		tokens = []token{newToken(scan.Illegal, span), tokens[0]}
 	}
-	p.open(tokens)
+	p.tokens = tokens
+	p.open()
 	p.depth, p.dollar = 0, ast.Span{}
 	x := p.climb(conditional)
 	if !p.at(scan.EOF) {

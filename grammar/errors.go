@@ -12,6 +12,7 @@ import (
 // unfinished explains why participle could not go on at the current token, in
 // a production that started at token first, or -1 for a statement. Its own errors name Go types.
 func (p *parser) unfinished(first int) {
+	p.checkPythonSlip()
 	open := -1 // the innermost bracket of the production that is still open
 	for i, depth := p.pos-1, 0; i >= max(first, 0) && open < 0; i-- {
 		switch k := p.kindAt(i); {
@@ -26,6 +27,12 @@ func (p *parser) unfinished(first int) {
 	switch k := p.kindAt(first); {
 	case p.at(scan.Illegal):
 		p.illegal()
+	case p.tokens[0].part == keywordPart && first < 0 && p.Typed(p.tokens[0].span) == "def" && !p.at(scan.EOF):
+		p.Fail(ast.CodeSyntax, p.span(0), "unexpected "+p.Quote(p.span(0))+" in a def", "write it as in def tax(amount, rate=0.2):")
+	case p.keywordAt(first) == "lambda" && p.peek(-1) != scan.Colon:
+		p.Fail(ast.CodeSyntax, p.tokens[first].span, "this lambda needs its parameters, a colon and a value", "write it as in lambda x: x^2")
+	case open >= 0 && p.tokens[open].part == recordPart && scan.EndsOperand(p.peek(-1)) && (p.at(scan.Comma) || p.at(scan.CloseBrace)):
+		p.Fail(ast.CodeSyntax, p.previous(), "this key has no value", `write each entry as in "a": 1, and numbers without commas`)
 	case k == scan.Series && (open < 0 || scan.EndsOperand(p.peek(-1))):
 		p.Fail(ast.CodeSyntax, p.tokens[first].span.Join(p.previous()), "this needs a variable, two limits and a term",
 			`write them as in \sum_{k=1}^{10} k^2`)
@@ -43,6 +50,7 @@ func (p *parser) unfinished(first int) {
 
 // missingOperand refuses the current token, where an operand should start.
 func (p *parser) missingOperand() {
+	p.checkPythonSlip()
 	span, before := p.span(0), p.Quote(p.previous())
 	switch {
 	case p.at(scan.Illegal):
@@ -72,6 +80,7 @@ func (p *parser) unclosed(open ast.Span) {
 
 // unexpected refuses the current token, which follows a complete operand.
 func (p *parser) unexpected() {
+	p.checkPythonSlip()
 	span := p.span(0)
 	text, afterNumber := p.Quote(span), scan.IsNumber(p.peek(-1))
 	switch k := p.kind; {
@@ -84,8 +93,8 @@ func (p *parser) unexpected() {
 	case k == scan.Equals:
 		p.Fail(ast.CodeSyntax, span, "calcc computes expressions, and does not check or solve equations",
 			"give one side alone; only a name can be bound, as in a = 2; a + 1")
-	case k == scan.Colon && p.hasPythonFunction():
-		p.Fail(ast.CodeSyntax, span, "calcc has no def or lambda", "define a function as in f(x) = x^2")
+	case k == scan.Colon && (p.isCode() || !afterNumber):
+		p.Fail(ast.CodeSyntax, span, "unexpected character ':'", "a colon opens a block after def, if, for or while, or follows a key")
 	case k == scan.Colon:
 		p.Fail(ast.CodeSyntax, span, "unexpected character ':'", "write / to divide; times of day are not numbers")
 	case k == scan.Comma && afterNumber && scan.IsNumber(p.peek(1)) && p.isTight(0):
@@ -100,14 +109,6 @@ func (p *parser) unexpected() {
 		p.missingOperator()
 	}
 	p.Fail(ast.CodeSyntax, span, "unexpected "+text, "expected an operator or the end of the expression")
-}
-
-// hasPythonFunction reports whether the statement starts like "def f" or "f = lambda x".
-func (p *parser) hasPythonFunction() bool {
-	startsWith := func(i int, word string) bool {
-		return p.kindAt(i) == scan.Name && p.nameAt(i) == word && p.kindAt(i+1) == scan.Name
-	}
-	return startsWith(0, "def") || startsWith(2, "lambda")
 }
 
 func (p *parser) missingOperator() {
@@ -132,10 +133,15 @@ func (p *parser) adjacentNumbers(left, right ast.Span) {
 }
 
 func (p *parser) illegal() {
+	p.checkPythonSlip()
 	span, text := p.span(0), p.text(0)
 	switch r, _ := utf8.DecodeRuneInString(text); {
 	case !utf8.ValidString(text):
 		p.notUTF8(span)
+	case scan.IsTripleQuoted(text):
+		p.Fail(ast.CodeSyntax, ast.Span{Start: span.Start, End: span.Start + 3}, "this "+text[:3]+" is never closed", "end the text with three more")
+	case r == '`':
+		p.Fail(ast.CodeSyntax, span, "this ` encloses no name", "write a name as in `Unit Price`")
 	case r == '\\':
 		p.Fail(ast.CodeSyntax, span, "unknown LaTeX command "+p.Quote(span),
 			`calcc reads \frac, \sqrt, \cdot, \times, \div, \pi, \sum, \prod, brackets, spacing and named functions`)

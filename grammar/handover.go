@@ -38,7 +38,7 @@ func takeOver(tokens *lexer.PeekingLexer, read func(*parser) (found bool)) error
 	entry, _ := parsers.Load(tokens.Peek().Pos.Line)
 	p := entry.(weak.Pointer[parser]).Value()
 	p.seek(p.position(tokens.Peek()))
-	if endsItem(p.kind) {
+	if part := p.tokens[p.pos].part; endsItem(p.kind) || part != anyPart && part != recordPart {
 		return participle.NextMatch
 	}
 	outer := p.lexer
@@ -95,9 +95,6 @@ func (p *parser) catchUp() {
 	for p.position(p.lexer.Peek()) < p.pos {
 		p.lexer.Next()
 	}
-	if p.position(p.lexer.Peek()) > p.pos { // the climber stopped inside a stretch of arithmetic, as in 2 3
-		p.unexpected()
-	}
 }
 
 // place is where a production was written.
@@ -116,10 +113,7 @@ func handOver[G any](p *parser, grammar *participle.Parser[G]) (*G, place) {
 	p.production = first
 	production, err := grammar.ParseFromLexer(tokens, allowTrailing...)
 	if err != nil {
-		if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-			p.seek(max(p.pos, p.position(&unexpected.Unexpected)))
-		}
-		p.unfinished(first)
+		p.giveUp(err, first)
 	}
 	p.production = outer
 	p.seek(p.position(tokens.Peek()))
@@ -131,7 +125,15 @@ func wholeStatement[G any](p *parser, grammar *participle.Parser[G]) *G {
 	p.spend(stepsPerProduction)
 	production, err := grammar.ParseFromLexer(p.lexer)
 	if err != nil {
-		p.unfinished(-1)
+		p.giveUp(err, -1)
 	}
 	return production
+}
+
+// giveUp refuses the token at which participle failed, in a production that started at token first.
+func (p *parser) giveUp(err error, first int) {
+	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
+		p.seek(max(p.pos, p.position(&unexpected.Unexpected)))
+	}
+	p.unfinished(first)
 }

@@ -15,7 +15,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 		return p.Spanning(p.comprehension(values, l.Items.Loops), at.span)
 	}
 	p.checkListCommas(values, at)
-	if len(values) > 1 || p.peek(-2) == scan.Comma {
+	if len(values) > 1 || p.Python || p.peek(-2) == scan.Comma {
 		return p.list(values, at.span)
 	}
 	x := p.node(ast.BracketExpr, at.span, values[0].ID)
@@ -28,10 +28,31 @@ func (t tuple) build(p *parser, at place) syntax.Operand {
 	if len(t.Items.Loops) > 0 {
 		return grouped(p.comprehension(values, t.Items.Loops), at.span)
 	}
-	if before := p.kindAt(at.first - 1); before != scan.OpenSquare && before != scan.Comma { // [(1,2), (3,4)] is plain enough
+	if before := p.kindAt(at.first - 1); before != scan.OpenSquare && before != scan.Comma && p.keywordAt(at.first-1) != "in" { // [(1,2), (3,4)] is plain enough
 		p.checkTupleCommas(values, p.tokens[at.first].holdsGrouped)
 	}
 	return p.list(values, at.span)
+}
+
+func (r record) build(p *parser, at place) syntax.Operand {
+	p.maybeLists++
+	var children []ast.ID
+	for _, e := range r.Entries {
+		children = append(children, e.Key.ID, e.Value.ID)
+	}
+	if len(r.Loops) == 0 {
+		return p.node(ast.RecordExpr, at.span, children...)
+	}
+	if len(r.Entries) != 1 {
+		p.Fail(ast.CodeSyntax, at.span, "a loop needs one key and one value before its for", "write it as in {k: k^2 for k in 1..3}")
+	}
+	children, _ = p.clauses(children, r.Loops)
+	return p.node(ast.RecordCompExpr, at.span, children...)
+}
+
+func (l lambda) build(p *parser, at place) syntax.Operand {
+	p.maybeLists++
+	return p.node(ast.LambdaExpr, at.span, append(idsOf(p.variables(l.Parameters)), l.Body.ID)...)
 }
 
 func idsOf(operands []syntax.Operand) []ast.ID {
@@ -60,10 +81,8 @@ func (p *parser) list(items []syntax.Operand, span ast.Span) syntax.Operand {
 	return x
 }
 
-// comprehension adds the list of what its one element is in each turn of the loops.
-func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.Operand {
-	children := []ast.ID{ast.NoID}
-	var span ast.Span
+// clauses appends the loops of a comprehension to its children, and says where the last is written.
+func (p *parser) clauses(children []ast.ID, loops []loop) (_ []ast.ID, span ast.Span) {
 	for _, l := range loops {
 		if len(children) > MaxDepth {
 			p.Fail(ast.CodeLimit, span, "this comprehension has too many clauses", "give the inner lists names")
@@ -76,6 +95,12 @@ func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.O
 			children = append(children, p.Add(ast.IfClause, span, filter.ID))
 		}
 	}
+	return children, span
+}
+
+// comprehension adds the list of what its one element is in each turn of the loops.
+func (p *parser) comprehension(elements []syntax.Operand, loops []loop) syntax.Operand {
+	children, span := p.clauses([]ast.ID{ast.NoID}, loops)
 	if len(elements) != 1 {
 		p.Fail(ast.CodeSyntax, span, "a loop needs one expression before its for",
 			"put the comprehension in its own brackets, as in [k^2 for k in 1..3]")
@@ -104,7 +129,8 @@ func (p *parser) pattern(patterns []pattern) syntax.Operand {
 
 // atSuffix reports whether an index or a member comes next.
 func (p *parser) atSuffix() bool {
-	return p.at(scan.OpenSquare) || p.at(scan.Dot) && p.isTight(0) && (p.peek(1) == scan.Name || p.peek(1) == scan.Text)
+	return p.at(scan.OpenSquare) || p.at(scan.Dot) && p.touches(1) && (p.touches(0) || p.isScript) &&
+		(p.peek(1) == scan.Name || p.peek(1) == scan.Text)
 }
 
 // atPlainIndex reports whether the current token opens a name's [0], [-1] or [i], or
@@ -119,20 +145,28 @@ func (p *parser) withSuffix(x syntax.Operand, count int) syntax.Operand {
 	if p.depth+count > MaxDepth {
 		p.tooDeep(p.span(0))
 	}
-	s, at := handOver(p, suffixGrammar())
-	return s.build(p, x, at)
+	s, _ := handOver(p, suffixGrammar())
+	return s.build(p, x)
 }
 
-func (s *suffix) build(p *parser, of syntax.Operand, at place) syntax.Operand {
-	span := of.Span.Join(at.span)
+func (s *suffix) build(p *parser, of syntax.Operand) syntax.Operand {
+	own := p.tokens[s.Tokens[0].Pos.Offset].span.Join(p.tokens[s.Tokens[len(s.Tokens)-1].Pos.Offset].span)
+	span := of.Span.Join(own)
+	p.maybeLists++
 	var x syntax.Operand
 	switch {
+	case s.Call != nil && p.Nodes[of.ID].Kind == ast.TextLit:
+		p.lacks(span, "methods of text, and builds none", noTextBuilding)
+	case s.Call != nil:
+		p.sawCall = true
+		children := append([]ast.ID{of.ID}, s.Call.build(p, "")...)
+		return syntax.Operand{ID: p.AddWord(ast.MethodExpr, p.word(*s.Member), span, children...), Span: span}
 	case s.Member != nil:
 		return syntax.Operand{ID: p.AddWord(ast.MemberExpr, p.word(*s.Member), span, of.ID), Span: span}
 	case s.IsSlice:
 		x = p.node(ast.SliceExpr, span, of.ID, optional(s.From), optional(s.To), optional(s.Step))
 	case s.From == nil:
-		p.Fail(ast.CodeSyntax, at.span, "these brackets hold no index", "write [0] for the first item, or [-1] for the last")
+		p.Fail(ast.CodeSyntax, own, "these brackets hold no index", "write [0] for the first item, or [-1] for the last")
 	default:
 		x = p.node(ast.IndexExpr, span, of.ID, s.From.ID)
 	}

@@ -48,11 +48,14 @@ func (p *parser) variable(w ast.Word) syntax.Operand {
 		}
 		return x
 	}
-	switch {
-	case strings.EqualFold(w.Text, "true"):
-		return p.node(ast.TrueLit, w.Span)
-	case strings.EqualFold(w.Text, "false"):
-		return p.node(ast.FalseLit, w.Span)
+	switch kind, isLiteral := literalNamed(p.Typed(w.Span)); {
+	case isLiteral:
+		if kind == ast.NullLit {
+			p.maybeLists++
+		}
+		return p.node(kind, w.Span)
+	case p.asImported(w) != w:
+		return syntax.Operand{ID: p.AddWord(ast.NameExpr, p.asImported(w), w.Span), Span: w.Span}
 	case !prelude.IsConstant(w.Text):
 		p.sawUnknown = true
 		p.maybeLists++
@@ -62,6 +65,17 @@ func (p *parser) variable(w ast.Word) syntax.Operand {
 		}
 	}
 	return p.Use(w.Text, w.Span)
+}
+
+// literalNamed returns the literal that a word spells, if it spells one.
+func literalNamed(word string) (ast.NodeKind, bool) {
+	switch {
+	case strings.EqualFold(word, "true"):
+		return ast.TrueLit, true
+	case strings.EqualFold(word, "false"):
+		return ast.FalseLit, true
+	}
+	return ast.NullLit, word == "null" || word == "None"
 }
 
 // isNumber reports whether a name is plainly bound to one number.
@@ -74,26 +88,9 @@ func (p *parser) isNumber(name string) bool {
 	return isVar || isData && data.Kind == ast.KindNumber || !isData && p.HasValue(name)
 }
 
-// library returns the library that a name before a dot stands for, unless it has another meaning.
-func (p *parser) library(name string) ast.Library {
-	if p.HasAgent(name) || p.IsBound(name) {
-		return ast.NoLibrary
-	}
-	switch name {
-	case "math":
-		return ast.PythonMath
-	case "np", "numpy":
-		return ast.NumPy
-	case "statistics":
-		return ast.Statistics
-	case "Math":
-		return ast.JavaScript
-	}
-	return ast.NoLibrary
-}
-
 // quotedText reads text in quotation marks.
 func (p *parser) quotedText() syntax.Operand {
+	p.maybeLists++
 	w := ast.Word{Text: p.unquote(p.span(0)), Span: p.take()}
 	return syntax.Operand{ID: p.AddWord(ast.TextLit, w, w.Span), Span: w.Span}
 }
@@ -103,6 +100,9 @@ func (p *parser) unquote(span ast.Span) string {
 	typed := p.Typed(span)
 	_, mark := utf8.DecodeRuneInString(typed)
 	_, closing := utf8.DecodeLastRuneInString(typed)
+	if scan.IsTripleQuoted(typed) {
+		typed, mark, closing = strings.ReplaceAll(typed, "\r\n", "\n"), 3, 3
+	}
 	inside := typed[mark : len(typed)-closing]
 	if !utf8.ValidString(inside) {
 		p.notUTF8(span)
@@ -110,7 +110,7 @@ func (p *parser) unquote(span ast.Span) string {
 	if !strings.Contains(inside, `\`) {
 		return inside
 	}
-	asJSON := strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`, "\t", `\t`).Replace(inside)
+	asJSON := strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`, "\t", `\t`, "\n", `\n`).Replace(inside)
 	var text string
 	if json.Unmarshal([]byte(`"`+asJSON+`"`), &text) != nil {
 		p.Fail(ast.CodeSyntax, span, "this text has a backslash that starts no escape", `write \\ for a backslash`)
@@ -150,6 +150,9 @@ func (p *parser) startsCall() bool {
 func (p *parser) callsDespiteBinding(name string) bool {
 	if _, ok := ast.Lookup(name); ok {
 		return true
+	}
+	if p.Python {
+		return p.IsFunction(name) || p.touches(1) && !p.isNumber(name)
 	}
 	if !p.IsFunction(name) {
 		return false

@@ -44,7 +44,8 @@ func (p *parser) postfix(x syntax.Operand, lists int, r reach) syntax.Operand {
 			p.checkReach(r)
 			x = p.Binary(ast.Multiply, x, p.Whole(p.scale(), p.take()))
 		case scan.OpenSquare, scan.Dot:
-			if p.maybeLists == lists && !p.atPlainIndex() || !p.atSuffix() { // r[1 + r] is a product
+			isProduct := p.at(scan.OpenSquare) && !p.Python && p.maybeLists == lists && !p.atPlainIndex() // r[1 + r]
+			if isProduct || !p.atSuffix() {
 				return x
 			}
 			x, picks = p.withSuffix(x, picks), picks+1
@@ -99,13 +100,11 @@ func (p *parser) primary(r reach) syntax.Operand {
 			return p.group()
 		}
 	case scan.Name:
-		if !p.startsCall() {
+		if !p.atKeyword("lambda") && !p.startsCall() {
 			return p.name()
 		}
-		if p.peek(1) == scan.OpenParen {
-			c, at := handOver(p, callGrammar())
-			return c.build(p, at)
-		}
+	case scan.OpenBrace:
+		p.checkNotSet()
 	case scan.Vulgar:
 		return p.vulgarFraction()
 	case scan.Text:

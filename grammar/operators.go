@@ -42,6 +42,12 @@ func (p *parser) infix() precedence {
 		return comparison
 	case scan.Name:
 		switch p.keywordAt(p.pos) {
+		case "in", "is":
+			return comparison
+		case "not":
+			if p.keywordAt(p.pos+1) == "in" {
+				return comparison
+			}
 		case "and":
 			return conjunction
 		case "or":
@@ -96,7 +102,8 @@ func (p *parser) commaSeparated(all []syntax.Operand) []syntax.Operand {
 
 // isLabel reports whether the token n places on names what follows, as in symbol="AAPL".
 func (p *parser) isLabel(n int) bool {
-	return (p.peek(n) == scan.Name || p.peek(n) == scan.Text) && (p.peek(n+1) == scan.Equals || p.peek(n+1) == scan.Colon)
+	return (p.peek(n) == scan.Name || p.peek(n) == scan.Text) &&
+		(p.peek(n+1) == scan.Equals || p.peek(n+1) == scan.Colon && p.peek(n+2) != scan.EOF)
 }
 
 // nestedExpression is climb, one level down.
@@ -140,7 +147,7 @@ func (p *parser) condition(level precedence, first syntax.Operand) syntax.Operan
 	operands, span := []ast.ID{first.ID}, first.Span
 	var relations []ast.Relation
 	for p.infix() == level {
-		relations = append(relations, relationOf(p.Typed(p.take())))
+		relations = append(relations, p.relation())
 		next := p.climb(level + 1)
 		operands, span = append(operands, next.ID), span.Join(next.Span)
 	}
@@ -157,8 +164,17 @@ func (p *parser) condition(level precedence, first syntax.Operand) syntax.Operan
 	return syntax.Operand{ID: p.AddCompare(relations, span, operands...), Span: span}
 }
 
-func relationOf(sign string) ast.Relation {
-	switch scan.Spelling(sign) {
+// relation reads the sign or the words of a comparison.
+func (p *parser) relation() ast.Relation {
+	sign := p.take()
+	switch scan.Spelling(p.Typed(sign)) {
+	case "in":
+		return ast.In
+	case "not":
+		p.take()
+		return ast.NotIn
+	case "is":
+		return p.identity(sign)
 	case "<", "lt":
 		return ast.Less
 	case "<=", "≤", "⩽", "le", "leq":
@@ -171,6 +187,18 @@ func relationOf(sign string) ast.Relation {
 		return ast.NotEqual
 	}
 	return ast.Equal
+}
+
+// identity reads the rest of "is" or "is not".
+func (p *parser) identity(is ast.Span) ast.Relation {
+	relation := ast.Is
+	if p.atKeyword("not") {
+		relation, is = ast.IsNot, is.Join(p.take())
+	}
+	if _, ok := literalNamed(p.text(0)); !ok {
+		p.Fail(ast.CodeSyntax, is, p.Quote(is)+" compares only with None, True or False", "write == or != to compare values")
+	}
+	return relation
 }
 
 // product = signed {["*" | "x" | "/" | "//" | "%" | "mod"] signed}

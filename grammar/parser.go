@@ -25,8 +25,8 @@ type parser struct {
 	scanner  scan.Scanner
 	brackets []openBracket // scratch for readTokens
 	source   tokenLexer    // kept here to save an allocation
-	// plain is participle's view of any statement that is all plain arithmetic, once there has been one.
-	plain *lexer.PeekingLexer
+	dialect
+	layout
 	cursor
 	progress
 }
@@ -44,6 +44,7 @@ type cursor struct {
 type progress struct {
 	depth      int
 	sawUnknown bool     // a name has no meaning, so this may be English
+	sawCall    bool     // of a tool, a method, print or the user's function, which may have an effect
 	maybeLists int      // how many operands may not be numbers
 	dollar     ast.Span // the last $ that stood before an operand
 	weakDate   ast.Span // the last thing that looked a little like a date
@@ -74,6 +75,7 @@ func (p *parser) release() {
 	p.scanner.Reset("", 0)
 	p.meter = work.Meter{}
 	p.progress = progress{}
+	p.dialect, p.layout = dialect{}, layout{}
 	p.lastAnswer = ""
 	idle.Put(p)
 }
@@ -83,6 +85,8 @@ func (p *parser) parse(ctx context.Context, source string, outer *ast.Env) error
 	p.Reset(source, outer)
 	p.meter.Reset(ctx)
 	p.scanner.Latex = strings.Contains(source, `\`)
+	supplied := len(outer.Vars) + len(outer.Data) + len(outer.Inputs)
+	p.scanner.Markdown = supplied == 0 || supplied == 1 && p.lastAnswer != ""
 	refusal := syntax.Attempt(p.program)
 	if p.lexer = nil; len(source) > largeSource {
 		p.tokens, p.brackets = nil, nil
@@ -109,9 +113,8 @@ func (p *parser) spend(steps int) {
 	}
 }
 
-// open turns the parser, and participle with it, to the first of some tokens.
-func (p *parser) open(tokens []token) {
-	p.tokens = tokens
+// open turns the parser, and participle with it, to the first of p.tokens.
+func (p *parser) open() {
 	p.lexer = p.peekingLexer()
 	p.seek(0)
 }

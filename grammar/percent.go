@@ -23,6 +23,9 @@ func (p *parser) isRemainder(left ast.Span) bool {
 	case scan.Currency:
 		return false
 	case scan.Minus:
+		if p.Python && !p.touches(0) && p.touches(2) { // n % -3
+			return true
+		}
 		p.checkNegativeDivisor(left)
 		return false
 	}
@@ -31,6 +34,7 @@ func (p *parser) isRemainder(left ast.Span) bool {
 	}
 	afterNumber := scan.IsNumber(p.peek(-1)) || p.peek(-1) == scan.Vulgar
 	switch {
+	case p.Python && p.text(0) == "%":
 	case p.text(0) == `\%`, p.Spreadsheet, // these have \bmod and MOD
 		p.touches(0) && !p.touches(1), // 15% price
 		p.touches(0) && afterNumber && (!scan.IsNumber(p.peek(1)) || p.isIdleRemainder()),       // 15%(40+40), 15%80

@@ -15,50 +15,107 @@ import (
 // reads numbers, names and plain round brackets itself, and hands each other
 // operand back as a primary.
 
-// line is what stands between semicolons or line ends.
+// line is what stands between semicolons or line ends, or up to the colon that opens a block.
+// The lines of that block are those that are indented under it; see block.go.
 type line struct {
 	Statement statement `parser:"@@"`
 }
 
 // statement is any of statements.
 type statement interface {
-	// value builds what the statement computes.
+	// value builds what the line computes.
 	value(p *parser) syntax.Operand
-	// declare binds its names to that value, and returns its node.
+	// declare binds its names to that value, reads any block that it opens, and returns its node.
 	declare(p *parser, value syntax.Operand) ast.ID
 }
 
-var statements = []statement{binding{}, update{}, unpacking{}, definition{}, importing{}, expressions{}}
-
-// binding is rate = 0.05.
-type binding struct {
-	Name   lexer.Token `parser:"@Name '='"`
-	Values expressions `parser:"@@"`
+var statements = []statement{
+	expressions{}, assignment{}, definition{}, branch{}, forLoop{}, whileLoop{}, function{}, returning{}, jump{}, importing{},
 }
 
-// update is total += 5.
-type update struct {
-	Name lexer.Token `parser:"@Name"`
-	Sign string      `parser:"@Update"`
-	By   *expression `parser:"@@"`
+// assignment is rate = 0.05, low, high = 1, 9, a = b = 1 or xs[0] += 5.
+type assignment struct {
+	Targets []target     `parser:"@@ (',' @@)*"`
+	Type    *annotation  `parser:"(':' @@)?"`
+	Update  *lexer.Token `parser:"( @Update"`
+	Others  []targets    `parser:"| '=' (@@ '=')* )"`
+	Values  expressions  `parser:"@@"`
 }
 
-// unpacking is low, high = 1, 9.
-type unpacking struct {
-	Names  []variable  `parser:"@@ (',' @@)+ '='"`
-	Values expressions `parser:"@@"`
+type targets struct {
+	All []target `parser:"@@ (',' @@)*"`
+}
+
+type target struct {
+	Name     *lexer.Token `parser:"  @Target"`
+	Suffixes []suffix     `parser:"  @@*"`
+	Parts    []target     `parser:"| Pattern @@ (',' @@)*"`
+	IsSquare bool         `parser:"  (')' | @']')"`
+}
+
+// annotation is a type, such as list[int] | None, which has no effect.
+type annotation struct {
+	Choices []typeName `parser:"@@ ('|' @@)*"`
+}
+
+type typeName struct {
+	Arguments []annotation `parser:"(Name | Text) ('.' Name)* ('[' @@ (',' @@)* ']')?"`
 }
 
 // definition is area(w, h) = w*h.
 type definition struct {
-	Name       lexer.Token `parser:"@Name"`
+	Name       lexer.Token `parser:"@Defined"`
 	Parameters []variable  `parser:"'(' (@@ (',' @@)*)? ')' '='"`
 	Body       expressions `parser:"@@"`
 }
 
-// importing is Python's import numpy as np, which has no effect.
+// branch opens a block under if, elif or else.
+type branch struct {
+	Keyword   lexer.Token `parser:"( @('if' | 'elif')"`
+	Condition *expression `parser:"  @@ | 'else' ) ':'"`
+}
+
+// forLoop is "for name, price in rows:".
+type forLoop struct {
+	Patterns []pattern   `parser:"'for' @@ (',' @@)*"`
+	Over     expressions `parser:"'in' @@ ':'"`
+}
+
+// whileLoop is "while balance > 0:".
+type whileLoop struct {
+	Condition *expression `parser:"'while' @@ ':'"`
+}
+
+// function is "def tax(amount, rate=0.2):".
+type function struct {
+	Name       lexer.Token `parser:"'def' @Name"`
+	Parameters []parameter `parser:"'(' (@@ (',' @@)* ','?)? ')'"`
+	Result     *annotation `parser:"('-' '>' @@)? ':'"`
+}
+
+type parameter struct {
+	Name    lexer.Token `parser:"@Name"`
+	Type    *annotation `parser:"(':' @@)?"`
+	Default *expression `parser:"('=' @@)?"`
+}
+
+type returning struct {
+	Values *expressions `parser:"'return' @@?"`
+}
+
+type jump struct {
+	Keyword string `parser:"@('break' | 'continue' | 'pass')"`
+}
+
+// importing is import numpy as np, or from math import sqrt, pi.
 type importing struct {
-	Module string `parser:"('from' Name)? 'import' @Name ('as' Name)? (',' Name ('as' Name)?)*"`
+	From  []lexer.Token `parser:"('from' @(Name ('.' Name)*))? 'import'"`
+	Names []imported    `parser:"( '*' | '('? @@ (',' @@)* ','? ')'? )"`
+}
+
+type imported struct {
+	Path  []lexer.Token `parser:"@(Name ('.' Name)*)"`
+	Alias *lexer.Token  `parser:"('as' @Name)?"`
 }
 
 type variable struct {
@@ -76,7 +133,7 @@ type primary interface {
 }
 
 var primaries = []primary{
-	braces{}, fraction{}, list{}, call{}, application{}, tuple{}, fence{}, root{}, series{}, display{},
+	call{}, list{}, record{}, braces{}, fraction{}, lambda{}, application{}, tuple{}, fence{}, root{}, series{}, display{},
 }
 
 // call is max(1, 2), np.std(xs) or market."get-price"(symbol="AAPL").
@@ -112,7 +169,24 @@ type list struct {
 	Items *items `parser:"'[' @@? ']'"`
 }
 
-// tuple is the same in round brackets.
+// record is {"a": 1, "b": 2} or {k: k^2 for k in 1..3}.
+type record struct {
+	Entries []entry `parser:"Record (@@ (',' @@)* ','?)?"`
+	Loops   []loop  `parser:"@@* '}'"`
+}
+
+type entry struct {
+	Key   *expression `parser:"@@ ':'"`
+	Value *expression `parser:"@@"`
+}
+
+// lambda is a function with no name: lambda c: c.high.
+type lambda struct {
+	Parameters []variable  `parser:"'lambda' (@@ (',' @@)*)? ':'"`
+	Body       *expression `parser:"@@"`
+}
+
+// tuple is a list in round brackets.
 type tuple struct {
 	Items items `parser:"'(' @@ ')'"`
 }
@@ -172,13 +246,16 @@ type display struct {
 	Value *expression `parser:"'\\\\(' @@ '='? ('?' | '.')? '\\\\)'"`
 }
 
-// suffix picks a part of the operand before it: w.high, xs[0], xs[1:3].
+// suffix picks a part of the operand before it: w.high, xs[0], xs[1:3]. Or it calls a method: d.get(k, 0).
 type suffix struct {
 	Member  *lexer.Token `parser:"  '.' @(Name | Text)"`
+	Call    *arguments   `parser:"  ('(' @@ ')')?"`
 	From    *expression  `parser:"| '[' @@?"`
 	IsSlice bool         `parser:"  ( @':'"`
 	To      *expression  `parser:"    @@?"`
 	Step    *expression  `parser:"    (':' @@?)? )? ']'"`
+
+	Tokens []lexer.Token // which participle fills with all that it matched
 }
 
 // The climber reads the rest, each through its Parse method in handover.go. The comma is its loosest operator.
@@ -200,15 +277,9 @@ type (
 
 // These are the places at which participle starts.
 var (
-	lineGrammar    = onFirstUse[line](participle.Union(statements...), participle.UseLookahead(-1)) // f(x) may define f, or call it
+	lineGrammar    = onFirstUse[line](participle.Union(statements...))
 	operandGrammar = onFirstUse[operand](participle.Union(primaries...))
 	suffixGrammar  = onFirstUse[suffix]()
-
-	// Trying each alternative in turn takes longer than the rest of a small program,
-	// so participle starts at these when the first tokens leave no other.
-	bindingGrammar = onFirstUse[binding](participle.UseLookahead(-1))
-	answerGrammar  = onFirstUse[expressions]()
-	callGrammar    = onFirstUse[call]()
 )
 
 func onFirstUse[G any](options ...participle.Option) func() *participle.Parser[G] {

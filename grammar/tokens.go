@@ -15,13 +15,25 @@ type token struct {
 	role
 }
 
-// role is apart so that a token has few enough fields to be kept in registers.
 type role struct {
 	isKeyword    bool // a name such as "for", unless it is bound
 	isLocal      bool // a name that this statement binds for its own use: a parameter or a loop's variable
 	holdsItems   bool // an opening bracket with a comma or a loop directly inside
 	holdsGrouped bool // an opening bracket with a number such as 1,200 directly inside
+	part         part
 }
+
+// part tells participle what a name or a bracket opens, where that depends on tokens far ahead.
+type part int8
+
+const (
+	anyPart     part = 0
+	keywordPart part = 100 + iota // the first word of a statement such as if or return
+	targetPart                    // a name that is assigned to
+	patternPart                   // a bracket about such names
+	definedPart                   // the f of f(x) = x^2
+	recordPart                    // a brace that holds keys and values
+)
 
 func newToken(k scan.Kind, span ast.Span) token { return token{span: span, k: int8(k)} }
 
@@ -34,7 +46,7 @@ func (t *token) kind() scan.Kind { return scan.Kind(t.k) }
 type partial struct {
 	tokens     []token
 	open       []openBracket
-	inPattern  bool // the names that come now are a loop's variables
+	inPattern  bool // the names that come now are a loop's variables, or a lambda's
 	semicolons bool // they have stood for commas
 }
 
@@ -43,7 +55,7 @@ type openBracket struct {
 	condition bool // it is inside if(…), where = compares
 }
 
-// readTokens scans up to the end of a statement, which becomes an EOF token.
+// readTokens scans up to the end of a statement, which becomes an EOF token, or past the colon that opens a block.
 func (p *parser) readTokens(tokens []token) []token {
 	var s partial
 	s.tokens, s.open = tokens, p.brackets[:0]
@@ -60,6 +72,9 @@ func (p *parser) readTokens(tokens []token) []token {
 		case k == scan.Semicolon && len(s.open) > 0 && s.tokens[0].kind() == scan.Equals: // =ROUND(2.567;1)
 			s.semicolons = true
 			p.settle(&s, scan.Comma)
+		case k == scan.Colon && len(s.open) == 0 && p.scanner.Script && opensBlock(p.Typed(s.tokens[0].span)):
+			p.brackets = s.open
+			return append(s.tokens, implicitToken(scan.EOF, span.End))
 		case !scan.EndsStatement(k):
 			p.settle(&s, k)
 		default:
@@ -78,6 +93,9 @@ func (p *parser) readTokens(tokens []token) []token {
 func (p *parser) nest(s *partial, k scan.Kind) {
 	switch last := len(s.tokens) - 1; {
 	case scan.Closes(k):
+		if k == scan.CloseBrace && last > 0 && s.tokens[last-1].kind() == scan.OpenBrace {
+			s.tokens[last-1].part = recordPart
+		}
 		s.open = s.open[:max(len(s.open)-1, 0)]
 	case len(s.open) == MaxDepth:
 		p.tooDeep(s.tokens[last].span)
@@ -94,27 +112,43 @@ func (p *parser) settle(s *partial, k scan.Kind) {
 	if len(s.open) > 0 {
 		inner = &s.tokens[s.open[len(s.open)-1].token]
 	}
+	var before token
+	if last > 0 {
+		before = s.tokens[last-1]
+	}
+	s.inPattern = s.inPattern && (k == scan.Name || k == scan.Comma)
 	switch k {
 	case scan.Bar:
-		k = scan.OpenAbs
-		if inner.kind() == scan.OpenAbs && scan.EndsOperand(s.tokens[last-1].kind()) {
+		afterOperand := scan.EndsOperand(before.kind())
+		if inner.kind() == scan.OpenAbs && afterOperand {
 			k = scan.CloseAbs
+		} else if afterOperand && p.scanner.Script && !scan.IsKeyword(p.Typed(before.span)) {
+			break // int | None
+		} else {
+			k = scan.OpenAbs
 		}
 		p.nest(s, k)
 	case scan.Comma, scan.TightComma:
 		k, inner.holdsItems = scan.Comma, true
 	case scan.TypedNumber:
 		inner.holdsGrouped = inner.holdsGrouped || hasGroupingComma(p.Typed(t.span))
+	case scan.Colon:
+		if inner.kind() == scan.OpenBrace {
+			inner.part = recordPart
+		}
 	case scan.Equals:
 		if len(s.open) > 0 && s.open[len(s.open)-1].condition {
 			k = scan.Relation
 		}
 	case scan.Name:
+		if before.kind() == scan.Dot && before.span.End == t.span.Start { // r.in
+			break
+		}
 		switch word := p.Typed(t.span); word {
-		case "for", "in", "if", "else", "and", "or", "not":
+		case "for", "in", "is", "if", "else", "and", "or", "not", "lambda":
 			t.isKeyword = !p.IsBound(word)
-			s.inPattern = t.isKeyword && word == "for"
-			inner.holdsItems = inner.holdsItems || s.inPattern
+			s.inPattern = t.isKeyword && (word == "for" || word == "lambda")
+			inner.holdsItems = inner.holdsItems || s.inPattern && word == "for"
 		default:
 			t.isLocal = s.inPattern || last >= 3 && s.tokens[last-3].kind() == scan.Series
 		}

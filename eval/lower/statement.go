@@ -19,6 +19,10 @@ func (l *lowerer) statements() (last value, span ast.Span) {
 			pattern, x := l.tree.Children(id)[0], l.tree.Children(id)[1]
 			last = l.bound(x)
 			l.match(pattern, last, l.bindGlobal)
+		case ast.UpdateStmt:
+			name, by := l.tree.Children(id)[0], l.tree.Children(id)[1]
+			last = l.binary(l.tree.Nodes[id].Op, span, l.expression(name), l.expression(by))
+			l.match(name, last, l.bindGlobal)
 		case ast.DefineStmt:
 			l.define(id)
 			last = value{traits: traits{kind: kindNothing}}

@@ -7,6 +7,7 @@ type bracket uint8
 
 const (
 	grouping  bracket = iota // 1,200 is one number
+	braces                   // the same, until a colon shows that they hold a record
 	arguments                // of a call: commas separate
 	items                    // of a list: commas separate
 	cells                    // the same in braces, as a spreadsheet writes a list
@@ -23,11 +24,13 @@ func (s *Scanner) bracket(k Kind, start, end int) Kind {
 		s.brackets = s.brackets[:max(0, len(s.brackets)-1)]
 		return k
 	case k == OpenParen && (s.last == OpenParen || Plus <= s.last && s.last <= Caret): // as most are
-	case k == OpenBrace && s.mayOpenArray() && IsArray(s.text[end:]):
+	case k == OpenBrace && s.mayOpenArray() && IsArray(s.text[end:]) && !startsWithAny(strings.TrimSpace(s.text[end:]), "}"):
 		k, inner = OpenSquare, cells
 	case s.last == Name && s.isCall(k, start), s.last == Text:
 		inner = arguments
-	case k == OpenSquare && (s.last == OpenParen && s.inList() || IsArray(s.text[end:])):
+	case k == OpenBrace:
+		inner = braces
+	case k == OpenSquare && (s.Python || s.last == OpenParen && s.inList() || IsArray(s.text[end:])):
 		inner = items
 	case k == OpenParen && (s.last == OpenSquare || s.last == Comma) && s.innermost() == items:
 		inner = items // [(1,200), (2,300)]
@@ -41,7 +44,7 @@ func (s *Scanner) bracket(k Kind, start, end int) Kind {
 // mayOpenArray reports whether a brace here could be that of SUM({100,200}), and not TeX's.
 func (s *Scanner) mayOpenArray() bool {
 	startsArgument := s.inList() && (s.last == OpenParen || s.last == Comma)
-	return !s.Latex && (startsArgument || s.inFormula && !EndsOperand(s.last) && s.last != Caret)
+	return !s.Latex && !s.Script && (startsArgument || s.inFormula && !EndsOperand(s.last) && s.last != Caret)
 }
 
 // tuples tells [(1,200), (2,300)] from [(1,200) + 5], by the text after the first round bracket.
@@ -63,7 +66,7 @@ func (s *Scanner) isCall(k Kind, start int) bool {
 	case IsLogical(s.lastName): // but not in "a if (x > 1,200) else b"
 		return touches || !EndsOperand(s.beforeName)
 	}
-	return touches && s.beforeName == Dot // market.price(…)
+	return touches && (s.beforeName == Dot || s.Python) // market.price(…)
 }
 
 func (s *Scanner) innermost() bracket {
@@ -74,7 +77,7 @@ func (s *Scanner) innermost() bracket {
 }
 
 // inList reports whether a comma here would separate arguments or items.
-func (s *Scanner) inList() bool { return s.innermost() != grouping }
+func (s *Scanner) inList() bool { return s.Script || s.innermost() >= arguments }
 
 // IsArray reports whether text, which follows an opening bracket, is the rest of an
 // array of plain numbers, as JSON and spreadsheets have them.

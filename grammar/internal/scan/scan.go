@@ -22,6 +22,12 @@ type Scanner struct {
 	Latex bool
 	// Prose makes quotation marks Illegal tokens and not Text, and skips the Math of Math.sqrt.
 	Prose bool
+	// Python makes commas separate in every list and call.
+	Python bool
+	// Script makes them separate everywhere, and every # open a comment.
+	Script bool
+	// Markdown says that no names are supplied, so that `7 * 6` is arithmetic set as code, and no name.
+	Markdown bool
 	// Functions decides whether the comma in max (1,200) separates arguments.
 	Functions interface{ IsFunction(name string) bool }
 
@@ -95,6 +101,9 @@ func (s *Scanner) unusual(pos int) (k Kind, start, end int) {
 	if k == Equals && s.last == Semicolon {
 		s.inFormula = true
 	}
+	if k == Colon && s.innermost() == braces {
+		s.brackets[len(s.brackets)-1] = items // a record
+	}
 	if k == Name {
 		s.lastName, s.beforeName = s.text[start:s.pos], s.last
 	}
@@ -126,7 +135,8 @@ func (s *Scanner) read() Kind {
 		return Bang
 	case r == '<' && s.accept(">"), strings.ContainsRune("<>=!", r) && s.accept("="):
 		return Relation
-	case strings.ContainsRune("+-*/", r) && s.accept("="):
+	case strings.ContainsRune("+-*/", r) && s.accept("="), r == '*' && s.accept("*="), r == '/' && s.accept("/="),
+		(r == '%' || r == '^') && (s.last == Name || s.last == CloseSquare) && !s.asksForAnswer() && s.accept("="):
 		return Update
 	case r == '*' && s.accept("*"):
 		return Caret
@@ -155,7 +165,7 @@ func (s *Scanner) other(r rune, start int) Kind {
 	case unicode.IsLetter(r):
 		return s.name(start)
 	case isLineEnd(r):
-		if len(s.brackets) == 0 && EndsOperand(s.last) {
+		if len(s.brackets) == 0 && (EndsOperand(s.last) || s.last == Times && s.lastName == "import") {
 			return LineEnd
 		}
 		return skipped
@@ -164,6 +174,8 @@ func (s *Scanner) other(r rune, start int) Kind {
 		return skipped
 	case !s.Prose && s.quoted(r):
 		return Text
+	case r == '`' && !s.Prose && s.backquoted():
+		return Name
 	case r == '\\':
 		return s.command()
 	case unicode.IsSpace(r), isInvisible(r), r == '~' && s.Latex:
@@ -193,7 +205,7 @@ func (s *Scanner) asksForAnswer() bool {
 // opensComment reports whether the # at start does. One that touches the text
 // on both sides marks a reference, as in 50#E1, and so does that of item #3.
 func (s *Scanner) opensComment(start int) bool {
-	if before := strings.TrimRight(s.text[s.lastEnd:start], " \t"); s.last == Semicolon || s.last == LineEnd ||
+	if before := strings.TrimRight(s.text[s.lastEnd:start], " \t"); s.Script || s.last == Semicolon || s.last == LineEnd ||
 		strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r") {
 		return true
 	}
@@ -207,45 +219,19 @@ func isReference(text string) bool {
 	return rest != "" && (IsDigit(rune(rest[0])) || len(rest) < len(text) && strings.ContainsAny(rest[:1], "!/?"))
 }
 
-// quoted skips the rest of text that the mark opens, if it is closed on its line.
-// After an operand the mark is an apostrophe, or feet or inches.
-func (s *Scanner) quoted(mark rune) bool {
-	switch mark {
-	case '"', '\'':
-	case '“':
-		mark = '”'
-	case '‘':
-		mark = '’'
-	default:
-		return false
-	}
-	if EndsOperand(s.last) && (s.last != Name || s.lastEnd+utf8.RuneLen(mark) == s.pos) || s.pos < s.unclosed {
-		return false
-	}
-	escaped := false
-	for i, r := range s.text[s.pos:] {
-		switch {
-		case isLineEnd(r):
-			s.unclosed = s.pos + i
-			return false
-		case r == mark && !escaped:
-			s.pos += i + utf8.RuneLen(r)
-			return true
-		}
-		escaped = r == '\\' && !escaped
-	}
-	s.unclosed = len(s.text)
-	return false
+// afterOperand reports whether the last token could end an operand, as a keyword does not.
+func (s *Scanner) afterOperand() bool {
+	return EndsOperand(s.last) && (s.last != Name || s.Prose || s.beforeName == Dot || !IsKeyword(s.lastName))
 }
 
 // name reads the rest of the name that begins at start.
 func (s *Scanner) name(start int) Kind {
-	if IsCross(s.text[start:s.pos]) && EndsOperand(s.last) && s.last != Currency && s.digitAt(s.pos) {
+	if IsCross(s.text[start:s.pos]) && s.afterOperand() && s.last != Currency && s.digitAt(s.pos) {
 		return Name // 3x4 is three tokens
 	}
 	for s.pos < len(s.text) {
 		c := rune(s.text[s.pos])
-		if c == '_' && IsLog(s.text[start:s.pos]) && !s.letterAt(s.pos+1) {
+		if c == '_' && IsLog(s.text[start:s.pos]) && !s.letterAt(s.pos+1) && !s.Script && s.last != Dot {
 			break // and so is log_2
 		}
 		if c >= utf8.RuneSelf {

@@ -56,7 +56,7 @@ const (
 	Comma
 	TightComma // separates arguments, though it looks like digit grouping
 	Equals
-	Update // += -= *= /=
+	Update // += -= *= /= //= %= **=
 	Colon
 	Question
 	Dot

@@ -44,9 +44,21 @@ func IsLogical(name string) bool {
 	return len(name) <= 3 && slices.Contains([]string{"if", "and", "or", "not"}, strings.ToLower(name))
 }
 
+// IsKeyword reports whether a name is one of Python's words that an operand or a new name may follow.
+func IsKeyword(name string) bool {
+	switch name {
+	case "for", "in", "is", "if", "elif", "else", "while", "and", "or", "not", "lambda", "def", "return", "as":
+		return true
+	}
+	return false
+}
+
 // Spelling returns the name that a name token stands for: ｓｉｎ, \sin and
-// \operatorname{sin} are all sin.
+// \operatorname{sin} are all sin, and so is `sin`.
 func Spelling(text string) string {
+	if text[0] == '`' {
+		return text[1 : len(text)-1]
+	}
 	if text[0] == '\\' {
 		if _, braced, ok := strings.Cut(text, "{"); ok {
 			return strings.Trim(braced, " }")
