@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,16 +14,21 @@ import (
 
 // agentsFlags names the agents whose tools a program may call.
 type agentsFlags struct {
-	named       []string
-	file        string
-	options     agents.Options
-	allowWrites bool
+	named         []string
+	file          string
+	options       agents.Options
+	reads, writes []string // each AGENT or AGENT.PATTERN
 }
 
 // register is for a command that only plans, or that has a --timeout of its own.
 func (a *agentsFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&a.named, "agent", nil, "name an agent that the program calls, as `NAME=ID` or NAME=URL; may be repeated")
 	cmd.Flags().StringVar(&a.file, "agents", "", "read the agents that the program calls from an mcpServers JSON `FILE`")
+	a.registerReads(cmd)
+}
+
+func (a *agentsFlags) registerReads(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&a.reads, "read-only", nil, "say that the tools of `AGENT[.PATTERN]` change nothing; may be repeated")
 }
 
 // registerCalling is for a command that makes the user's calls.
@@ -37,15 +43,24 @@ func (a *agentsFlags) registerCalling(cmd *cobra.Command) {
 func (a *agentsFlags) registerForModel(cmd *cobra.Command) {
 	a.registerCalling(cmd)
 	a.registerWrites(cmd)
-	a.options.ReadOnly = true
+	a.options.Limited = true
 }
 
 func (a *agentsFlags) registerWrites(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.allowWrites, "allow-writes", false, "also allow the agents' tools that do not declare themselves read-only")
+	cmd.Flags().StringSliceVar(&a.writes, "allow-writes", nil, "let a program that you did not write call tools that may change something: all, or those of `AGENT.PATTERN`")
+	cmd.Flags().Lookup("allow-writes").NoOptDefVal = "*"
 }
 
 // open contacts nobody. The caller closes the set.
 func (a *agentsFlags) open() (*agents.Set, error) {
+	entries, err := a.entries()
+	if err != nil {
+		return nil, err
+	}
+	return agents.New(entries, a.options), nil
+}
+
+func (a *agentsFlags) entries() ([]agents.Entry, error) {
 	if a.options.Timeout < 0 {
 		return nil, usageErrorf("--timeout must be above zero")
 	}
@@ -67,9 +82,26 @@ func (a *agentsFlags) open() (*agents.Set, error) {
 		}
 		entries = append(entries, entry)
 	}
-	options := a.options
-	options.ReadOnly = options.ReadOnly && !a.allowWrites
-	return agents.New(entries, options), nil
+	return entries, cmp.Or(
+		grant("--read-only", a.reads, entries, func(e *agents.Entry) *agents.Patterns { return &e.Reads }),
+		grant("--allow-writes", a.writes, entries, func(e *agents.Entry) *agents.Patterns { return &e.Writes }))
+}
+
+// grant adds the tools that a flag names to one list of each entry.
+func grant(flag string, values []string, entries []agents.Entry, list func(*agents.Entry) *agents.Patterns) error {
+	for _, value := range values {
+		agent, tools, _ := strings.Cut(strings.TrimSpace(value), ".")
+		found := agent == "*"
+		for i := range entries {
+			if entry := &entries[i]; agent == "*" || entry.Name == agents.Identifier(agent) {
+				*list(entry), found = append(*list(entry), cmp.Or(strings.Trim(tools, `"`), "*")), true
+			}
+		}
+		if !found {
+			return usageErrorf("%s takes AGENT or AGENT.PATTERN, and there is no agent %.40q", flag, agent)
+		}
+	}
+	return nil
 }
 
 // readAgents reads an agents file, if there is one.
@@ -81,6 +113,6 @@ func readAgents(path string) ([]agents.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := agents.ParseFile(text)
+	entries, err := agents.ParseFile(path, text)
 	return entries, inFile(path, err)
 }

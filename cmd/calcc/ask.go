@@ -55,7 +55,7 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 	}
 
 	// A question may be anyone's, so one that is a program has no more rights than the model.
-	callable := c.input.agents.forModel(c.input.set)
+	callable := c.input.set.Limited()
 	reader := answer.Reader{Model: model, Agents: callable, ModelAgents: callable, OneOff: true}
 	var memory answer.Memory
 	memory.Bind(opts)

@@ -28,9 +28,9 @@ func newMCPCommand() *cobra.Command {
 		Long: `Serve the calculator agent to an MCP client that runs this command. Its tools are
 calculate and plan, which take a whole calculation, and one for each operation.
 A model needs only the first two. With --agent or --agents, a calculation may call
-those agents' read-only tools.`,
+those agents' read-only tools, and describe gives their signatures.`,
 		Example: `  calcc mcp --tools calculate,plan
-  calcc mcp --tools calculate --agents mcp.json
+  calcc mcp --tools calculate,describe --agents mcp.json
   calcc run --mcp-command 'calcc mcp' '(10 + 5) * (20 - 5) / 5'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd) },
@@ -60,7 +60,6 @@ func (c *mcpCommand) run(cmd *cobra.Command) (err error) {
 }
 
 func (c *mcpCommand) serve(cmd *cobra.Command, opts agent.Options) error {
-	opts.Callable, opts.Writes = opts.Agents.Describe(cmd.Context()), c.agents.allowWrites
 	calculator, err := agent.NewWith(gate.New(), opts)
 	if err != nil {
 		return usageErrorf("--tools: %w", err)
@@ -81,7 +80,7 @@ func (c *mcpCommand) openAgents() (*agents.Set, error) {
 		}
 		above := os.Getenv(openFiles)
 		if slices.Contains(filepath.SplitList(above), path) {
-			c.agents.file = ""
+			c.agents.file, c.agents.reads, c.agents.writes = "", nil, nil
 		} else if err := os.Setenv(openFiles, above+string(filepath.ListSeparator)+path); err != nil {
 			return nil, err
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/calcc-dev/calcc/internal/command/hint"
 	"github.com/calcc-dev/calcc/internal/conversation/answer"
 	"github.com/calcc-dev/calcc/internal/conversation/llm"
-	"github.com/calcc-dev/calcc/internal/running/agents"
 )
 
 // modelFlags names the language model that reads what the grammar cannot.
@@ -35,14 +34,6 @@ func (m *modelFlags) model() (*llm.Model, error) {
 		return nil, usageErrorf("--llm-url: %w", err)
 	}
 	return model, nil
-}
-
-// forModel returns the agents as a model or a stranger may use them.
-func (a *agentsFlags) forModel(set *agents.Set) *agents.Set {
-	if a.allowWrites {
-		return set
-	}
-	return set.ReadOnly()
 }
 
 // explainLine words the remedies of a line's failure for one who is already where

@@ -70,7 +70,7 @@ func (c *replCommand) run(cmd *cobra.Command, _ []string) error {
 
 	status := 0
 	session := repl.Session{
-		Reader:   answer.Reader{Model: model, Agents: set, ModelAgents: c.agents.forModel(set)},
+		Reader:   answer.Reader{Model: model, Agents: set, ModelAgents: set.Limited()},
 		Planning: planning, AgentID: agentID,
 		Out: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(),
 		Report: func(line int, failure error) {

@@ -14,7 +14,8 @@ import (
 )
 
 func newServeCommand() *cobra.Command {
-	var addr, agentsFile string
+	var addr string
+	var named agentsFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve a local router, the calculator agent, chat rooms and the playground",
@@ -25,15 +26,17 @@ and then asks every request for that key.`,
 		Example: `  calcc serve &
   calcc compile '(10 + 5) * (20 - 5) / 5' | curl -d @- 'http://127.0.0.1:8080/tasks/compose?wait=true'`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, addr, agentsFile) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, addr, &named) },
 	}
 	cmd.Flags().StringVar(&addr, "addr", server.DefaultAddr, "listen on `HOST:PORT`")
-	cmd.Flags().StringVar(&agentsFile, "agents", "", "register the agents of an mcpServers JSON `FILE` that have an agentId, and send its headers to its URLs")
+	cmd.Flags().StringVar(&named.file, "agents", "", "register the agents of an mcpServers JSON `FILE` that have an agentId, and send its headers to its URLs")
+	named.registerReads(cmd)
+	named.registerWrites(cmd)
 	return cmd
 }
 
-func serve(cmd *cobra.Command, addr, agentsFile string) error {
-	entries, err := readAgents(agentsFile)
+func serve(cmd *cobra.Command, addr string, named *agentsFlags) error {
+	entries, err := named.entries()
 	if err != nil {
 		return err
 	}
@@ -43,7 +46,7 @@ func serve(cmd *cobra.Command, addr, agentsFile string) error {
 	s, g := server.New(server.Key()), gate.New()
 	engine := router.NewMemory(g)
 	engine.Use(roster)
-	router.Mount(s, engine, g)
+	router.MountWith(s, engine, g, roster)
 	playground.Mount(s, engine, g)
 	s.Handle(chat.RoomsPattern, new(chat.Rooms))
 

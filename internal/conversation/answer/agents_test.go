@@ -46,7 +46,7 @@ func startShop(t *testing.T) *shop {
 	t.Cleanup(listening.Close)
 
 	s.Agents = agents.New([]agents.Entry{{Name: "shop", Address: &remote.Address{URL: listening.URL}}}, agents.Options{})
-	s.ModelAgents = s.Agents.ReadOnly()
+	s.ModelAgents = s.Agents.Limited()
 	t.Cleanup(s.Agents.Close)
 	return s
 }
@@ -107,7 +107,7 @@ func TestModelCallsOnlyReadOnlyToolsAndOnlyOnceItIsRight(t *testing.T) {
 	assert.EqualValues(t, 1, s.calls.Load())
 
 	messages := endpoint.Requests()[3].Messages
-	assert.Contains(t, messages[0].Content, "shop.quote(item: string) -> .price .unit")
+	assert.Contains(t, messages[0].Content, "shop.quote(item: string) -> {price: integer, unit: string}")
 	assert.NotContains(t, messages[0].Content, "order")
 	assert.Contains(t, fmt.Sprint(messages[3]), "read-only")
 }
@@ -121,4 +121,14 @@ func TestInterruptedCallChangesNothing(t *testing.T) {
 	_, err := s.Line(ctx, `tea = shop.quote(item="tea").price`, memory)
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.Zero(t, memory.Len())
+}
+
+func TestModelIsGivenAWholeSignature(t *testing.T) {
+	s := startShop(t)
+	endpoint := llmtest.Start(t, "DESCRIBE shop.quote", `shop.quote(name="tea").price * 10`, `shop.quote(item="tea").price * 10`)
+	s.Model = endpoint.Model
+	assert.Equal(t, "10", enterWith(t, s.Reader, new(answer.Memory), "How much would ten kilos of tea cost me today?"))
+	messages := endpoint.Requests()[2].Messages
+	assert.Contains(t, messages[3].Content, "shop.quote(item: string)", "when it asks")
+	assert.Contains(t, messages[5].Content, "shop.quote(item: string)", "when it calls the tool wrongly")
 }

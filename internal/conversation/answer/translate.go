@@ -21,6 +21,7 @@ const (
 	maxQuestion = 16 << 10 // bytes; more is a file pasted by mistake, and a bill
 	maxShown    = 4000     // characters of the memory's names, or of a diagnostic
 	declined    = "NONE"
+	describe    = "DESCRIBE"
 )
 
 var (
@@ -56,7 +57,7 @@ func isFaultOfForm(refusal *ast.Error) bool {
 
 // translate has the model write a question as a program.
 func (r Reader) translate(ctx context.Context, question string, memory *Memory) (Reading, error) {
-	prompt := instructions(memory, r.ModelAgents.Describe(ctx))
+	prompt := instructions(memory, r.ModelAgents.Overview(ctx))
 	turns := []string{question}
 	var diagnostic string
 	for range maxTries {
@@ -68,6 +69,11 @@ func (r Reader) translate(ctx context.Context, question string, memory *Memory) 
 		if strings.EqualFold(strings.TrimRight(source, "."), declined) {
 			return Reading{}, ErrNoCalculation
 		}
+		if names, asks := strings.CutPrefix(source, describe+" "); asks {
+			diagnostic = "a request to describe " + shorten.End(names, maxShown)
+			turns = append(turns, reply, r.signatures(ctx, names)+"Reply with the program alone, or "+declined+".")
+			continue
+		}
 		reading, err := r.parse(ctx, source, r.ModelAgents.Attach(memory.options()))
 		if reading.ByModel = true; err == nil {
 			err = showsWork(reading)
@@ -77,9 +83,27 @@ func (r Reader) translate(ctx context.Context, question string, memory *Memory) 
 			return reading, err
 		}
 		diagnostic = shorten.End(refusal.Report(), maxShown)
-		turns = append(turns, reply, diagnostic+"\nReply with the corrected program alone, or "+declined+".")
+		var signatures string
+		if refusal.Code == ast.CodeBadCall {
+			signatures = r.signatures(ctx, source)
+		}
+		turns = append(turns, reply, diagnostic+"\n"+signatures+"Reply with the corrected program alone, or "+declined+".")
 	}
 	return Reading{}, fmt.Errorf("%w; the last was refused at %s", ErrNoExpression, diagnostic)
+}
+
+var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d_]+\.([\pL\d_-]+|"[^"\n]+")`) })
+
+// signatures describes in full the first few tools that a text names.
+func (r Reader) signatures(ctx context.Context, text string) string {
+	const few = 3
+	var found []string
+	for _, name := range toolName().FindAllString(text, -1) {
+		if signature, err := r.ModelAgents.Describe(ctx, name); err == nil && len(found) < few && !slices.Contains(found, signature+"\n") {
+			found = append(found, signature+"\n")
+		}
+	}
+	return strings.Join(found, "")
 }
 
 // instructions give the names in memory, and keep their values here.
@@ -94,7 +118,7 @@ Question: A shelf holds 4 rows of 12 jars, and 7 break. How many are whole?
 Reply: 4 * 12 - 7
 `
 	if tools != "" {
-		text += "\n" + tools
+		text += "\n" + primer.Calls + "\nTo see all of a tool's signature first, reply " + describe + " agent.tool. The tools are:\n" + tools + "\n"
 	}
 	if names := memory.Names(); len(names) > 0 {
 		for i, name := range names {

@@ -139,9 +139,4 @@ func (l *Link) dial(ctx context.Context, agentID string) (*websocket.Conn, hands
 }
 
 // quote makes text fit for a log, even if a server has repeated the key in it.
-func (l *Link) quote(text string) string {
-	if l.key != "" {
-		text = strings.NewReplacer(l.key, "[key]", url.QueryEscape(l.key), "[key]").Replace(text)
-	}
-	return remote.Excerpt(text)
-}
+func (l *Link) quote(text string) string { return remote.Redactor{l.key}.Quote(text) }

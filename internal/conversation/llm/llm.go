@@ -5,18 +5,23 @@
 package llm
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/sashabaranov/go-openai"
 
+	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
 )
 
@@ -36,9 +41,10 @@ func (e *Error) Error() string { return e.message }
 
 // Model is one model at one endpoint. It is safe for concurrent use.
 type Model struct {
-	name, key string
-	endpoint  *url.URL
-	api       *openai.Client
+	name     string
+	secrets  remote.Redactor
+	endpoint *url.URL
+	api      *openai.Client
 }
 
 // New returns the model of that name under baseURL, which usually ends in /v1.
@@ -54,7 +60,8 @@ func New(baseURL, name, key string) (*Model, error) {
 	key = strings.TrimSpace(key)
 	config := openai.DefaultConfig(key)
 	config.BaseURL, config.HTTPClient = "", sendTo{endpoint}
-	return &Model{name: name, key: key, endpoint: endpoint, api: openai.NewClientWithConfig(config)}, nil
+	secrets := slices.DeleteFunc([]string{key, endpoint.RawQuery}, func(secret string) bool { return len(secret) < shortestKey })
+	return &Model{name: name, secrets: secrets, endpoint: endpoint, api: openai.NewClientWithConfig(config)}, nil
 }
 
 // sendTo addresses the library's requests, since it would append the route to a URL's query.
@@ -63,11 +70,36 @@ type sendTo struct{ endpoint *url.URL }
 func (s sendTo) Do(request *http.Request) (*http.Response, error) {
 	request.URL = s.endpoint
 	reply, err := remote.HTTP().Do(request)
-	if err == nil && reply.StatusCode/100 == 3 {
-		_ = reply.Body.Close()
+	if err != nil || reply.StatusCode >= http.StatusBadRequest {
+		return reply, err
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode/100 == 3 {
 		return nil, errors.New("calcc follows no redirect, so give the final URL")
 	}
-	return reply, err
+	body, err := io.ReadAll(reply.Body)
+	sent := *reply
+	sent.Body = io.NopCloser(bytes.NewReader(body))
+	return &sent, cmp.Or(err, faultIn(body))
+}
+
+// fault is an error that came under status 200, as OpenRouter sends one once it has begun to answer.
+type fault struct{ error }
+
+// faultIn returns the fault in a completion, which the library would pass over, or nil.
+func faultIn(body []byte) error {
+	var completion struct {
+		Error   any
+		Choices []struct{ Error any }
+	}
+	_ = json.Unmarshal(body, &completion) // the library refuses what is malformed
+	if completion.Error == nil && len(completion.Choices) > 0 {
+		completion.Error = completion.Choices[0].Error
+	}
+	if completion.Error == nil || completion.Error == "" {
+		return nil
+	}
+	return fault{errors.New("it reports an error: " + platform.Message(completion.Error))}
 }
 
 // Reply returns what the model says next. The turns alternate between the user
@@ -90,9 +122,9 @@ func (m *Model) Reply(ctx context.Context, instructions string, turns []string) 
 	try := func() (string, error) { return m.try(ctx, request) }
 	reply, err := backoff.Retry(ctx, try, backoff.WithMaxTries(attempts), backoff.WithMaxElapsedTime(patience))
 	if err != nil {
-		return "", &Error{fmt.Sprintf("the model at %s: %s", m.hideKey(remote.Shown(m.endpoint)), remote.Excerpt(m.hideKey(err.Error())))}
+		return "", &Error{fmt.Sprintf("the model at %s: %s", m.secrets.Hide(remote.Shown(m.endpoint)), m.secrets.Quote(err.Error()))}
 	}
-	return m.hideKey(reply), nil
+	return m.secrets.Hide(reply), nil
 }
 
 func (m *Model) try(ctx context.Context, request openai.ChatCompletionRequest) (string, error) {
@@ -104,6 +136,9 @@ func (m *Model) try(ctx context.Context, request openai.ChatCompletionRequest) (
 	if refusal, ok := errors.AsType[*openai.APIError](err); ok {
 		return "", refused(refusal.HTTPStatusCode, response.Header(), refusal.Message)
 	}
+	if reported, ok := errors.AsType[fault](err); ok {
+		return "", backoff.Permanent(reported)
+	}
 	if _, unsent := errors.AsType[*url.Error](err); !unsent && err != nil {
 		return "", backoff.Permanent(fmt.Errorf("no chat completion came: %w", err))
 	}
@@ -112,13 +147,17 @@ func (m *Model) try(ctx context.Context, request openai.ChatCompletionRequest) (
 		err = remote.Cause(err)
 	case len(response.Choices) == 0:
 		err = errors.New("the answer holds no reply")
-	case response.Choices[0].FinishReason == openai.FinishReasonLength,
-		response.Choices[0].FinishReason == openai.FinishReasonContentFilter:
-		err = errors.New("the reply was cut short") // and half an expression may well parse
+	case !isWhole(response.Choices[0].FinishReason): // half an expression may well parse
+		err = fmt.Errorf("the reply was cut short, with the reason %q", response.Choices[0].FinishReason)
 	default:
 		return text(response.Choices[0].Message), nil
 	}
 	return "", backoff.Permanent(err)
+}
+
+// isWhole is true of the words by which endpoints say that the model had no more to say. Some give none.
+func isWhole(reason openai.FinishReason) bool {
+	return slices.Contains([]string{"", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete"}, strings.ToLower(string(reason)))
 }
 
 // text returns what a message says. A reasoning model may send that in parts, among its thoughts.
@@ -154,13 +193,4 @@ func refused(status int, header http.Header, message string) error {
 		return fmt.Errorf("%w; %w", err, &backoff.RetryAfterError{Duration: wait})
 	}
 	return err
-}
-
-func (m *Model) hideKey(text string) string {
-	for _, secret := range []string{m.key, m.endpoint.RawQuery} {
-		if len(secret) >= shortestKey {
-			text = strings.ReplaceAll(text, secret, "[key]")
-		}
-	}
-	return text
 }

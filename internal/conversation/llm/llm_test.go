@@ -60,6 +60,10 @@ func TestFailures(t *testing.T) {
 		{200, "<html>", "no chat completion came"},
 		{200, `{}`, "holds no reply"},
 		{200, completion("10 - 3", "length"), "cut short"},
+		{200, completion("10 - 3", "error"), `cut short, with the reason "error"`},
+		{200, completion("10 - 3", "model_length"), "cut short"},
+		{200, `{"error": {"code": 502, "message": "no provider for ` + key + `"}}`, "it reports an error: no provider for [key]"},
+		{200, `{"choices": [{"message": {"content": "10"}, "error": {"message": "overloaded"}}]}`, "it reports an error: overloaded"},
 	} {
 		var requests atomic.Int32
 		_, err := ask(t, "/v1?token=in-the-query", func(w http.ResponseWriter, _ *http.Request) {

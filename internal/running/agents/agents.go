@@ -21,6 +21,7 @@ import (
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/internal/running/remote"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 )
 
 // Entry names an agent. A compose body needs its ID, and a direct call its Address.
@@ -31,15 +32,14 @@ type Entry struct {
 	// BadID and BadAddress say why the file's entry gave none, as when a variable is
 	// not set. They stop only a program that needs that part of this agent.
 	BadID, BadAddress error
-	// Reads matches the tools that the user says change nothing. It is nil if the user has not said.
-	Reads Patterns
+	Permissions
 }
 
 // Options configures a Set. The zero value suits programs that the user writes.
 type Options struct {
-	// ReadOnly withholds each tool that does not declare itself read-only.
-	// It is for programs that a model or a stranger writes.
-	ReadOnly bool
+	// Limited is for programs that a model or a stranger writes. It withholds each
+	// tool that is not a read, unless its entry's Writes allow it.
+	Limited bool
 	// Timeout bounds each call; 0 means remote.CallTimeout.
 	Timeout time.Duration
 }
@@ -86,17 +86,6 @@ func (s *Set) agents() map[string]*agent {
 // Names lists the agents in order.
 func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.agents())) }
 
-// ReadOnly returns the same agents, over the same connections, for programs that a
-// model or a stranger writes.
-func (s *Set) ReadOnly() *Set {
-	if s == nil {
-		return nil
-	}
-	limited := *s
-	limited.options.ReadOnly = true
-	return &limited
-}
-
 // Declared returns the agents for a program that is only planned. Nobody is
 // contacted, so any tool and argument is accepted.
 func (s *Set) Declared() map[string]ast.Agent {
@@ -111,8 +100,7 @@ func (s *Set) Listed() map[string]ast.Agent {
 		tools := make([]ast.Tool, len(listed))
 		for i, tool := range listed {
 			tools[i] = Signature(tool)
-			tools[i].Withheld = s.withheld(tool)
-			tools[i].ReadOnly = tool.ReadOnly || a.Reads.Match(tool.Name)
+			tools[i].Withheld, tools[i].ReadOnly = s.withheld(a, tool), a.reads(tool)
 		}
 		return tools, err
 	})
@@ -141,9 +129,30 @@ func (s *Set) each(tools func(context.Context, *agent) ([]ast.Tool, error)) map[
 	return all
 }
 
-// Call is a ast.Caller.
+// Signature returns what a program's call of a tool is checked against. Servers drop
+// an argument that they do not know, so one is refused unless the schema invites it.
+func Signature(tool platform.Tool) ast.Tool {
+	input := schema.Read(tool.InputSchema)
+	signature := ast.Tool{Name: tool.Name, Required: input.Required(), ReadOnly: tool.Reads(), Fit: input.Fit}
+	if !input.InvitesOthers() {
+		signature.Params = append([]string{}, input.Names()...)
+	}
+	return signature
+}
+
+// Call is an ast.Caller. It tries a read once more if that was lost on its way to a URL or back.
 func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage) (ast.Data, error) {
-	text, err := s.Dispatch(ctx, dispatch.Call{AgentID: name, Tool: tool, Args: args})
+	call := dispatch.Call{AgentID: name, Tool: tool, Args: args}
+	a, listed, err := s.find(ctx, name, tool)
+	if err != nil {
+		return ast.Data{}, notMade{err}
+	}
+	ctx, cancel := s.limit(ctx)
+	defer cancel()
+	text, err := a.remote.Call(ctx, call)
+	if errors.Is(err, remote.ErrInTransit) && a.reads(listed) {
+		text, err = a.remote.Call(ctx, call)
+	}
 	if err != nil {
 		return ast.Data{}, err
 	}
@@ -152,42 +161,74 @@ func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage)
 
 // Dispatch is a dispatch.Caller, for calls whose AgentID is an agent's name.
 func (s *Set) Dispatch(ctx context.Context, call dispatch.Call) (string, error) {
-	a := s.agents()[call.AgentID]
-	tools, err := s.list(ctx, a)
+	a, _, err := s.find(ctx, call.AgentID, call.Tool)
 	if err != nil {
 		return "", notMade{err}
-	}
-	if s.options.ReadOnly && !slices.ContainsFunc(tools, func(t platform.Tool) bool { return t.Name == call.Tool && t.ReadOnly }) {
-		return "", notMade{errors.New(notReadOnly)}
 	}
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
 	return a.remote.Call(ctx, call)
 }
 
-// Tools asks an agent for the tools that its entry lets through. The caller must not change them.
-func (s *Set) Tools(ctx context.Context, name string) ([]platform.Tool, error) {
-	return s.list(ctx, s.agents()[name])
+// find returns an agent and what it says of a tool, if that may be called.
+func (s *Set) find(ctx context.Context, name, tool string) (*agent, platform.Tool, error) {
+	a, found := s.agents()[name], platform.Tool{Name: tool}
+	tools, err := s.list(ctx, a)
+	if err != nil {
+		return nil, found, err
+	}
+	if i := slices.IndexFunc(tools, func(t platform.Tool) bool { return t.Name == tool }); i >= 0 {
+		found = tools[i]
+	}
+	if why := s.withheld(a, found); why != "" {
+		return nil, found, unusable(errors.New(why))
+	}
+	return a, found, nil
 }
 
-// Offers returns an error if the agent of that name cannot be called, or lists its tools and lacks this one.
+// Tools asks an agent for the tools that its entry lets through.
+func (s *Set) Tools(ctx context.Context, name string) ([]platform.Tool, error) {
+	a := s.agents()[name]
+	tools, err := s.list(ctx, a)
+	tools = slices.DeleteFunc(slices.Clone(tools), func(tool platform.Tool) bool { return s.withheld(a, tool) != "" })
+	for i, tool := range tools {
+		if !tool.Reads() && a.reads(tool) {
+			tools[i].ReadOnly, tools[i].Annotations = true, json.RawMessage(`{"readOnlyHint":true}`)
+		}
+	}
+	return tools, err
+}
+
+// Offers returns an error if a tool may not be called, or its agent lists its tools and lacks this one.
 func (s *Set) Offers(ctx context.Context, name, tool string) error {
-	tools, err := s.list(ctx, s.agents()[name])
+	a, _, err := s.find(ctx, name, tool)
+	if err != nil {
+		return err
+	}
+	tools, err := s.list(ctx, a)
 	if len(tools) > 0 && !slices.ContainsFunc(tools, func(t platform.Tool) bool { return t.Name == tool }) {
 		return unusable(errors.New("the agent has no such tool"))
 	}
 	return err
 }
 
-const notReadOnly = "it does not declare itself read-only, and the user has not allowed other tools"
-
-func (s *Set) withheld(tool platform.Tool) string {
-	if s.options.ReadOnly && !tool.ReadOnly {
-		return notReadOnly
+// Prefetch asks every agent for its tools, however long it takes to start, and calls
+// listed after each that answers. It returns once all have answered or failed, or ctx ends.
+func (s *Set) Prefetch(ctx context.Context, listed func()) {
+	var listing sync.WaitGroup
+	for _, a := range s.agents() {
+		if a.remote != nil {
+			listing.Go(func() {
+				if _, err := a.remote.List(ctx); err == nil {
+					listed()
+				}
+			})
+		}
 	}
-	return ""
+	listing.Wait()
 }
 
+// list returns all that an agent lists, which the caller must not change.
 func (s *Set) list(ctx context.Context, a *agent) ([]platform.Tool, error) {
 	if a == nil {
 		return nil, unusable(errors.New("the agent's URL or command was not given"))
@@ -201,7 +242,7 @@ func (s *Set) list(ctx context.Context, a *agent) ([]platform.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(listing.Tools) == 0 && s.options.ReadOnly {
+	if len(listing.Tools) == 0 && s.options.Limited && len(a.Reads)+len(a.Writes) == 0 {
 		return nil, unusable(errors.New("it lists no tools, so none is known to be read-only"))
 	}
 	return listing.Tools, nil

@@ -48,22 +48,22 @@ func TestPlanningContactsNobody(t *testing.T) {
 
 func TestAModelReachesOnlyReadOnlyTools(t *testing.T) {
 	undeclared := setAt(t, serve(t, agenttest.Streamable(&agenttest.Calculator{Undeclared: true})), Options{})
-	tools, err := undeclared.ReadOnly().Listed()["calc"].Tools(t.Context())
+	tools, err := undeclared.Limited().Listed()["calc"].Tools(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, notReadOnly, tools[0].Withheld)
-	assert.Contains(t, undeclared.ReadOnly().Describe(t.Context()), "calc lists no tool that may be used")
-	_, err = undeclared.ReadOnly().Call(t.Context(), "calc", "add", operands)
-	require.EqualError(t, err, notReadOnly)
+	assert.Contains(t, tools[0].Withheld, "not known to be read-only")
+	assert.Contains(t, undeclared.Limited().Overview(t.Context()), "calc lists no tool that may be used")
+	_, err = undeclared.Limited().Call(t.Context(), "calc", "add", operands)
+	require.ErrorIs(t, err, ast.ErrNotMade)
 	_, err = undeclared.Call(t.Context(), "calc", "add", operands)
 	require.NoError(t, err)
 
 	var calculator agenttest.Calculator
-	_, err = setAt(t, serve(t, agenttest.Callback(&calculator)), Options{ReadOnly: true}).Call(t.Context(), "calc", "add", operands)
+	_, err = setAt(t, serve(t, agenttest.Callback(&calculator)), Options{Limited: true}).Call(t.Context(), "calc", "add", operands)
 	require.ErrorContains(t, err, "none is known to be read-only")
 	assert.Zero(t, calculator.Calls())
 
-	declared := setAt(t, serve(t, agenttest.Streamable(&calculator)), Options{ReadOnly: true})
-	assert.Contains(t, declared.Describe(t.Context()), "calc.add(a: number, b: number)\n")
+	declared := setAt(t, serve(t, agenttest.Streamable(&calculator)), Options{Limited: true})
+	assert.Contains(t, declared.Overview(t.Context()), "calc.add(a: number, b: number)\n")
 	got, err := declared.Call(t.Context(), "calc", "add", operands)
 	require.NoError(t, err)
 	assert.Equal(t, "2.5", ast.FormatData(got))

@@ -9,10 +9,9 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/tailscale/hujson"
@@ -28,7 +27,8 @@ const MaxFile = 16 << 20
 type server struct {
 	AgentID  string
 	Disabled bool
-	ReadOnly readOnly
+	// These are read apart, so that a mistake in one stops only this agent.
+	ReadOnly, IncludeTools, ExcludeTools, DisabledTools, EnvFile json.RawMessage
 
 	Command string
 	Args    []scalar
@@ -50,24 +50,10 @@ func (s *scalar) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
-// readOnly is true for every tool, false for none, or a list of names and patterns.
-type readOnly Patterns
-
-func (r *readOnly) UnmarshalJSON(value []byte) error {
-	switch string(value) {
-	case "true":
-		*r = readOnly{"*"}
-	case "false":
-		*r = readOnly{}
-	default:
-		return json.Unmarshal(value, (*[]string)(r))
-	}
-	return nil
-}
-
 // ParseFile reads the mcpServers JSON of MCP clients, in which comments and
 // trailing commas are allowed. The file may hold keys, so no error quotes it.
-func ParseFile(text string) ([]Entry, error) {
+// Its path says which folder an editor would have open.
+func ParseFile(path, text string) ([]Entry, error) {
 	if len(text) > MaxFile {
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxFile>>20)
 	}
@@ -79,13 +65,16 @@ func ParseFile(text string) ([]Entry, error) {
 		place, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
 		return nil, fmt.Errorf("%s: this is not valid JSON", place)
 	}
-	var file struct{ MCPServers, Servers map[string]json.RawMessage }
-	if json.Unmarshal(standard, &file) != nil || file.MCPServers == nil && file.Servers == nil {
-		return nil, errors.New(`expected {"mcpServers": {"NAME": {"command": …}}}, with "command", "url" or "agentId" for each agent`)
+	servers, err := serversIn(standard)
+	if err != nil {
+		return nil, err
 	}
-	servers := file.MCPServers
-	if servers == nil {
-		servers = file.Servers
+	workspace, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains([]string{".vscode", ".cursor", ".gemini"}, filepath.Base(workspace)) {
+		workspace = filepath.Dir(workspace)
 	}
 
 	var entries []Entry
@@ -106,13 +95,48 @@ func ParseFile(text string) ([]Entry, error) {
 			return nil, fmt.Errorf("the agents %.40q and %.40q would both be called %s", other, key, name)
 		}
 		keys[name] = key
-		entries = append(entries, s.entry(name))
+		entries = append(entries, s.entry(name, workspace))
 	}
 	return entries, nil
 }
 
-func (s server) entry(name string) Entry {
-	entry := Entry{Name: name, Reads: Patterns(s.ReadOnly)}
+// serversIn returns a file's entries. Claude Code keeps some under each project's
+// folder, and those of the folder that we are in, or else of one above it, count too.
+func serversIn(text []byte) (map[string]json.RawMessage, error) {
+	var file struct {
+		MCPServers, Servers map[string]json.RawMessage
+		Projects            json.RawMessage
+	}
+	malformed := json.Unmarshal(text, &file) != nil
+	servers := file.MCPServers
+	if servers == nil {
+		servers = file.Servers
+	}
+	var projects map[string]struct{ MCPServers map[string]json.RawMessage }
+	_ = json.Unmarshal(file.Projects, &projects) // another client may mean something else by it
+	dir, _ := os.Getwd()                         // without one, no project is ours
+	for ; !malformed && projects != nil; dir = filepath.Dir(dir) {
+		if own := projects[filepath.ToSlash(dir)].MCPServers; len(own) > 0 {
+			all := map[string]json.RawMessage{}
+			maps.Copy(all, servers)
+			maps.Copy(all, own)
+			return all, nil
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	switch {
+	case !malformed && servers != nil:
+		return servers, nil
+	case !malformed && projects != nil:
+		return nil, errors.New(`it has no "mcpServers" for this folder under "projects", so run calcc in the project's folder`)
+	}
+	return nil, errors.New(`expected {"mcpServers": {"NAME": {"command": …}}}, with "command", "url" or "agentId" for each agent`)
+}
+
+func (s server) entry(name, workspace string) Entry {
+	entry := Entry{Name: name}
 	var ids expander
 	switch id := strings.TrimSpace(ids.expand(s.AgentID)); {
 	case ids.err != nil:
@@ -122,12 +146,34 @@ func (s server) entry(name string) Entry {
 	default:
 		entry.ID = id
 	}
-	entry.Address, entry.BadAddress = s.address()
+	if entry.Permissions, entry.BadAddress = s.permissions(); entry.BadAddress == nil {
+		entry.Address, entry.BadAddress = s.address(&expander{workspace: workspace})
+	}
 	return entry
 }
 
-func (s server) address() (*remote.Address, error) {
-	var e expander
+func (s server) permissions() (p Permissions, err error) {
+	read := func(key string, value json.RawMessage) (tools Patterns) {
+		switch text := string(value); {
+		case text == "":
+		case text == "true" && key == "readOnly":
+			return Patterns{"*"}
+		case text == "false" && key == "readOnly":
+			return Patterns{}
+		case json.Unmarshal(value, &tools) != nil:
+			err = fmt.Errorf("its %s must be a list of the names of tools", key)
+		}
+		for i, tool := range tools {
+			tools[i], _, _ = strings.Cut(tool, "(") // Gemini CLI allows name(…)
+		}
+		return tools
+	}
+	p.Reads, p.Include = read("readOnly", s.ReadOnly), read("includeTools", s.IncludeTools)
+	p.Exclude = append(read("excludeTools", s.ExcludeTools), read("disabledTools", s.DisabledTools)...)
+	return p, err
+}
+
+func (s server) address(e *expander) (*remote.Address, error) {
 	var address remote.Address
 	switch url := cmp.Or(s.URL, s.ServerURL, s.HTTPURL); {
 	case s.Command != "" && url != "":
@@ -138,8 +184,12 @@ func (s server) address() (*remote.Address, error) {
 		for _, arg := range s.Args {
 			args = append(args, e.expand(string(arg)))
 		}
+		e.noteArguments(args)
+		if path := ""; json.Unmarshal(s.EnvFile, &path) == nil && path != "" {
+			env = e.envFile(path)
+		}
 		for key, value := range s.Env {
-			env = append(env, key+"="+e.secret(value))
+			env = append(env, key+"="+e.setting(key, value))
 		}
 		address.Command = func() *exec.Cmd {
 			command := remote.Command(name, args...)
@@ -153,7 +203,7 @@ func (s server) address() (*remote.Address, error) {
 		}
 		address.KeyAdvice = `its key goes in the agents file, as "headers": {"Authorization": "Bearer ${VAR}"}`
 		for key, value := range s.Headers {
-			address.Header.Set(key, strings.TrimSpace(e.secret(value)))
+			address.Header.Set(key, strings.TrimSpace(e.setting(key, value)))
 		}
 	default:
 		return nil, errors.New(`a direct call needs "command" or "url" in its entry`)
@@ -161,46 +211,8 @@ func (s server) address() (*remote.Address, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
-	address.Secrets = e.secrets
+	address.Secrets, address.Private = e.keys, e.private
 	return &address, nil
-}
-
-// expander fills in ${VAR}, ${env:VAR} and ${VAR:-default}, and notes what may be a key.
-type expander struct {
-	secrets []string
-	err     error
-}
-
-var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(?:env:)?([^{}]+?)(:-[^{}]*)?\}`) })
-
-func (e *expander) expand(text string) string {
-	return variable().ReplaceAllStringFunc(text, func(use string) string {
-		parts := variable().FindStringSubmatch(use)
-		value, set := os.LookupEnv(parts[1])
-		switch fallback, hasFallback := strings.CutPrefix(parts[2], ":-"); {
-		case value == "" && hasFallback:
-			return fallback
-		case !set:
-			e.err = cmp.Or(e.err, fmt.Errorf("its entry uses the environment variable %.40q, which is not set", parts[1]))
-		}
-		e.hide(value)
-		return value
-	})
-}
-
-// secret expands the value of a header or a variable, which may end in a key: Bearer KEY.
-func (e *expander) secret(value scalar) string {
-	text := e.expand(string(value))
-	e.hide(text[strings.LastIndex(strings.TrimSpace(text), " ")+1:])
-	return text
-}
-
-// hide passes over what is too short for a key, such as DEBUG=1, which would garble messages.
-func (e *expander) hide(value string) {
-	const shortestKey = 6
-	if value = strings.TrimSpace(value); len(value) >= shortestKey {
-		e.secrets = append(e.secrets, value)
-	}
 }
 
 // Identifier returns the name by which a program calls an agent: my-server is my_server.

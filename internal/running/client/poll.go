@@ -212,9 +212,9 @@ func (p *poller) look(ctx context.Context, task int, hold bool) error {
 		return fmt.Errorf("task %d: %s", task, p.router.quote(err.Error()))
 	}
 	if status.State == dispatch.Failed {
-		status.Text = p.router.hideKey(status.Text)
+		status.Text = remote.Redactor{p.router.key}.Hide(status.Text)
 	} else {
-		status.Text = remote.HideInComplaint(status.Text, p.router.hideKey)
+		status.Text = remote.Redactor{p.router.key}.Answer(status.Text)
 	}
 	status.Took = platform.Timing(header)
 	p.tasks[task].status = status

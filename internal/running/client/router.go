@@ -245,11 +245,4 @@ func mayBeAccepted(err error) error {
 }
 
 // quote makes the router's text fit for an error, even if it repeats the key.
-func (r *Router) quote(text string) string { return remote.Excerpt(r.hideKey(text)) }
-
-func (r *Router) hideKey(text string) string {
-	if r.key == "" {
-		return text
-	}
-	return strings.ReplaceAll(text, r.key, "[key]")
-}
+func (r *Router) quote(text string) string { return remote.Redactor{r.key}.Quote(text) }

@@ -34,13 +34,13 @@ func (r *run) arguments(task *compose.Task) (json.RawMessage, error) {
 		case tool == nil:
 			return parent.argument(ref.Field, only()[ref.Type], "", false)
 		}
-		return parent.argument(ref.Field, *tool, param.Name, param.Ref == nil)
+		return parent.argument(ref.Field, tool, param.Name, param.Ref == nil)
 	})
 }
 
 // only has, for each type, a schema that wants it of every parameter.
-var only = sync.OnceValue(func() map[compose.Type]schema.Schema {
-	all := map[compose.Type]schema.Schema{}
+var only = sync.OnceValue(func() map[compose.Type]*schema.Schema {
+	all := map[compose.Type]*schema.Schema{}
 	for _, t := range []compose.Type{compose.TypeNumber, compose.TypeString, compose.TypeBoolean, compose.TypeObject, compose.TypeArray} {
 		all[t] = schema.Read(fmt.Appendf(nil, `{"additionalProperties": {"type": %q}}`, t))
 	}
@@ -48,7 +48,7 @@ var only = sync.OnceValue(func() map[compose.Type]schema.Schema {
 })
 
 // argument fits a field of an answer to a tool's parameter, or to an item of it.
-func (s Status) argument(field string, tool schema.Schema, param string, isItem bool) (json.RawMessage, error) {
+func (s Status) argument(field string, tool *schema.Schema, param string, isItem bool) (json.RawMessage, error) {
 	value, err := reply.Field(s.Text, field)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ func pass(t *testing.T, answer, param, wanted string) string {
 	if wanted != "" {
 		const defs = `{"id": {"type": "string"}, "loop": {"$ref": "#/$defs/loop"}}`
 		job.Schema = func(*compose.Task) *schema.Schema {
-			return new(schema.Read(fmt.Appendf(nil, `{"$defs": %s, "properties": {"x": %s}}`, defs, wanted)))
+			return schema.Read(fmt.Appendf(nil, `{"$defs": %s, "properties": {"x": %s}}`, defs, wanted))
 		}
 	}
 	var given string

@@ -1,19 +1,16 @@
 package draft
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/platform"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
@@ -39,31 +36,26 @@ func (u use) String() string {
 
 // usesOf reads a tool's schema.
 func usesOf(tool platform.Tool) ([]use, error) {
-	var schema jsonschema.Schema
-	if json.Unmarshal(tool.InputSchema, &schema) != nil {
+	if !bytes.HasPrefix(tool.InputSchema, []byte("{")) {
 		return nil, errors.New("its inputSchema is missing or malformed")
 	}
+	input := schema.Read(tool.InputSchema)
 	u := use{tool: tool.Name, op: cmp.Or(operationNamed(tool.Name), operationNamed(tool.Description)), integers: true, readOnly: tool.ReadOnly}
-	u.field = resultMember(tool.OutputSchema, schema.Properties)
+	u.field = resultMember(schema.Read(tool.OutputSchema), input.Names())
 	var selector string
 	var choices []string
-	seen := map[string]bool{}
-	for i, name := range slices.Concat(schema.Required, slices.Sorted(maps.Keys(schema.Properties))) {
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		required, property := i < len(schema.Required), follow(&schema, schema.Properties[name])
-		switch items, operations := follow(&schema, property.Items), operationsOffered(property); {
+	for _, name := range input.Names() {
+		required, property := slices.Contains(input.Required(), name), input.Member(name)
+		switch items, operations := property.Item(), operationsOffered(property); {
 		case isNumber(property):
 			u.numbers = append(u.numbers, name)
 			if required {
 				u.required++
 			}
 			// An optional extra, such as a precision, says nothing of the operands.
-			u.integers = u.integers && (!admits(property, "number") || !required && u.required > 0)
-		case admits(property, "array") && isNumber(items) && u.list == "":
-			u.list, u.integers = name, u.integers && !admits(items, "number")
+			u.integers = u.integers && (!property.Admits("number") || !required && u.required > 0)
+		case property.Admits("array") && isNumber(items) && u.list == "":
+			u.list, u.integers = name, u.integers && !items.Admits("number")
 		case len(operations) > 0 && selector == "":
 			selector, choices = name, operations
 		case required:
@@ -82,48 +74,22 @@ func usesOf(tool platform.Tool) ([]use, error) {
 }
 
 // resultMember returns the one numeric member of an answer that does not echo an argument.
-func resultMember(outputSchema json.RawMessage, arguments map[string]*jsonschema.Schema) string {
-	var schema jsonschema.Schema
-	_ = json.Unmarshal(outputSchema, &schema) // without one, no member is declared
-	var members []string
-	for name, property := range schema.Properties {
-		if isNumber(follow(&schema, property)) && arguments[name] == nil {
-			members = append(members, name)
-		}
-	}
+func resultMember(output *schema.Schema, arguments []string) string {
+	members := slices.DeleteFunc(output.Names(), func(name string) bool { return !isNumber(output.Member(name)) || slices.Contains(arguments, name) })
 	if len(members) != 1 {
 		return ""
 	}
 	return members[0]
 }
 
-// follow returns a schema, or the definition that it refers to. It is never nil.
-func follow(root, s *jsonschema.Schema) *jsonschema.Schema {
-	if s != nil && s.Ref != "" {
-		name := path.Base(s.Ref)
-		s = cmp.Or(root.Defs[name], root.Definitions[name], root.Properties[name])
-	}
-	return cmp.Or(s, &jsonschema.Schema{})
-}
-
-func isNumber(s *jsonschema.Schema) bool { return admits(s, "number") || admits(s, "integer") }
-
-func admits(s *jsonschema.Schema, typ string) bool {
-	return s != nil && (s.Type == typ || slices.Contains(s.Types, typ) ||
-		slices.ContainsFunc(slices.Concat(s.AnyOf, s.OneOf), func(option *jsonschema.Schema) bool { return admits(option, typ) }))
-}
+func isNumber(s *schema.Schema) bool { return s.Admits("number") || s.Admits("integer") }
 
 // operationsOffered returns the values of a property that chooses the operation:
 // those of its enum, or else those that its description quotes.
-func operationsOffered(s *jsonschema.Schema) []string {
-	var values []string
-	for _, value := range s.Enum {
-		if text, ok := value.(string); ok {
-			values = append(values, text)
-		}
-	}
-	if s.Enum == nil && admits(s, "string") {
-		pieces := strings.Split(strings.NewReplacer(`"`, "'", "`", "'").Replace(s.Description), "'")
+func operationsOffered(s *schema.Schema) []string {
+	values := s.Choices()
+	if values == nil && s.Admits("string") {
+		pieces := strings.Split(strings.NewReplacer(`"`, "'", "`", "'").Replace(s.Description()), "'")
 		for i := 1; i < len(pieces)-1; i += 2 {
 			values = append(values, pieces[i])
 		}

@@ -21,8 +21,9 @@ type Address struct {
 	Header http.Header // sent with every request to the URL's host
 	// Command returns a new command, not yet started, that speaks MCP on stdin and stdout.
 	Command func() *exec.Cmd
-	// Secrets are cut out of errors, since an agent may repeat a key that it refuses.
-	Secrets []string
+	// Secrets are keys, which are cut out of errors and of answers that complain. Private
+	// is what may be one, and is cut only out of errors, since an answer may hold it as data.
+	Secrets, Private Redactor
 	// KeyAdvice says where a key goes, for the error of an agent that wants one.
 	KeyAdvice string
 }
@@ -63,6 +64,7 @@ const startTimeout = 10 * time.Minute
 // NewAgent returns an agent without contacting it.
 func NewAgent(address Address) *Agent {
 	address.Secrets = slices.Concat(address.Secrets, urlSecrets(address.URL))
+	address.Private = slices.Concat(address.Private, address.Secrets)
 	a := &Agent{address: address}
 	a.life, a.end = context.WithCancel(context.Background())
 	return a
@@ -90,13 +92,16 @@ func (a *Agent) List(ctx context.Context) (listing Listing, err error) {
 	return listing, err
 }
 
+// HasListed reports whether List would answer at once.
+func (a *Agent) HasListed() bool { return a.listing.Load() != nil }
+
 // Call is a dispatch.Caller. It repeats a call only if that surely was not made.
 func (a *Agent) Call(ctx context.Context, call dispatch.Call) (text string, err error) {
 	err = a.use(ctx, "", func(conn connection) (err error) {
 		text, err = conn.call(ctx, call)
 		return err
 	})
-	return HideInComplaint(text, a.address.hide), err
+	return a.address.Secrets.Answer(text), err
 }
 
 // Close ends the connection, and whatever the command started.

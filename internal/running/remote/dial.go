@@ -56,7 +56,7 @@ func dialURL(ctx context.Context, address Address) (connection, error) {
 		return callbackAgent{l}, nil
 	}
 	if first.status/100 != 2 {
-		return nil, statusError{first.status, string(first.body)}
+		return nil, statusError{status: first.status, detail: string(first.body)}
 	}
 	return nil, err
 }

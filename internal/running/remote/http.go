@@ -88,8 +88,10 @@ func Cause(err error) error {
 
 // Excerpt makes a peer's text fit in an error: one line, of bounded length, that
 // cannot drive a terminal.
-func Excerpt(text string) string {
-	const length = 300
+func Excerpt(text string) string { return OneLine(text, 300) }
+
+// OneLine is an Excerpt of some length.
+func OneLine(text string, length int) string {
 	short := shorten.End(strings.Join(strings.Fields(text), " "), length)
 	return strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) {

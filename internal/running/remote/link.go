@@ -92,7 +92,8 @@ func (l *link) RoundTrip(request *http.Request) (*http.Response, error) {
 	l.first.CompareAndSwap(nil, &firstReply{reply.StatusCode, body})
 	switch status := reply.StatusCode; {
 	case wantsKey(status), status == http.StatusTooManyRequests:
-		return nil, statusError{status, string(body)}
+		challenge := strings.ToLower(strings.Join(reply.Header.Values("WWW-Authenticate"), " "))
+		return nil, statusError{status, string(body), strings.Contains(challenge, "resource_metadata") || strings.Contains(challenge, "oauth")}
 	case request.Header.Get("Mcp-Session-Id") != "" && sessionIsLost(status, body):
 		return nil, errSessionLost
 	}

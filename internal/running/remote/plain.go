@@ -84,7 +84,7 @@ func (b *bareAgent) request(ctx context.Context, method string, params, result a
 			return nil
 		}
 	}
-	return lost{statusError{status, string(body)}}
+	return lost{statusError{status: status, detail: string(body)}}
 }
 
 func (*bareAgent) close() {}
@@ -117,7 +117,7 @@ func (c callbackAgent) call(ctx context.Context, call dispatch.Call) (string, er
 	case status == http.StatusAccepted:
 		return "", errAnswersLater
 	}
-	return "", lost{statusError{status, string(body)}}
+	return "", lost{statusError{status: status, detail: string(body)}}
 }
 
 func (callbackAgent) close() {}

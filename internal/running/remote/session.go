@@ -122,12 +122,12 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 	return response, err
 }
 
-// maxTools ends a tool list whose pages never do.
-const maxTools = 10_000
+// These end a tool list whose pages never do.
+const maxTools, maxPages = 10_000, 1000
 
 func listPages(list func(cursor string) (*mcp.ListToolsResult, error)) (Listing, error) {
 	var tools []*mcp.Tool
-	for cursor := ""; len(tools) <= maxTools; {
+	for cursor, pages := "", 0; len(tools) <= maxTools && pages < maxPages; pages++ {
 		page, err := list(cursor)
 		if refused, ok := errors.AsType[verdict](err); ok && refused.cause.Code == jsonrpc.CodeMethodNotFound {
 			return Listing{}, nil
@@ -136,12 +136,13 @@ func listPages(list func(cursor string) (*mcp.ListToolsResult, error)) (Listing,
 			return Listing{}, err
 		}
 		tools = append(tools, page.Tools...)
-		if cursor = page.NextCursor; cursor == "" || len(page.Tools) == 0 {
+		if page.NextCursor == "" || page.NextCursor == cursor && len(page.Tools) == 0 {
 			described, err := platform.Tools(tools)
 			return Listing{Tools: described}, err
 		}
+		cursor = page.NextCursor
 	}
-	return Listing{}, fmt.Errorf("the agent lists more than %d tools", maxTools)
+	return Listing{}, fmt.Errorf("the agent lists more than %d tools, or %d pages of them", maxTools, maxPages)
 }
 
 // Version is what calcc tells its peers and its user: the tag, or the commit's

@@ -1,119 +1,273 @@
-// Package schema reads the JSON Schemas with which tools describe their arguments and answers.
+// Package schema reads the JSON Schemas with which tools describe their arguments and
+// answers. It is the one reader for programs, routers, drafts and models.
+//
+// It reads as much as it can, since real servers write several drafts and mix them.
+// What it cannot read refuses nothing, and is left for the tool to judge.
 package schema
 
 import (
-	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// Schema is a schema, or a part of one, with its reference followed.
+// Schema is a schema, or a part of one.
 type Schema struct {
-	*jsonschema.Schema
-	root *jsonschema.Schema
+	root any
+	// options are the alternatives that a value may match. There is at least one.
+	options []keywords
 }
+
+// keywords is a schema with no reference or alternatives at its top, and at most one type.
+type keywords map[string]any
 
 // Read returns a schema. One that is missing or malformed accepts anything.
-func Read(text json.RawMessage) Schema {
-	root := &jsonschema.Schema{}
-	if json.Unmarshal(text, root) != nil {
-		root = &jsonschema.Schema{}
-	}
-	return Schema{root: root}.part(root)
+func Read(text json.RawMessage) *Schema {
+	s := &Schema{}
+	_ = json.Unmarshal(text, &s.root)
+	return s.part(s.root)
 }
 
-// maxHops ends a chain of references that goes round.
-const maxHops = 8
+// maxSteps bounds the unfolding of a schema's alternatives, since it may refer to itself.
+const maxSteps = 200
 
-// part returns a part of the same schema, or what it refers to. Older versions of Pydantic put a reference in an allOf.
-func (s Schema) part(p *jsonschema.Schema) Schema {
-	for hops := 0; p != nil && hops < maxHops; hops++ {
-		switch {
-		case p.Ref != "":
-			p = s.referent(p.Ref)
-		case len(p.AllOf) == 1 && p.Properties == nil:
-			p = p.AllOf[0]
-		default:
-			return Schema{p, s.root}
+// part returns the schema that allows whatever one of parts does.
+func (s *Schema) part(parts ...any) *Schema {
+	u := unfolder{root: s.root, steps: maxSteps}
+	part := &Schema{root: s.root}
+	for _, p := range parts {
+		part.options = append(part.options, u.unfold(p)...)
+	}
+	if u.steps < 0 || part.options == nil {
+		part.options = []keywords{nil}
+	}
+	return part
+}
+
+type unfolder struct {
+	root  any
+	steps int // that are left
+}
+
+func (u *unfolder) unfold(part any) (options []keywords) {
+	own, _ := part.(map[string]any)
+	if u.steps--; own == nil || u.steps < 0 {
+		return []keywords{nil}
+	}
+	for _, typ := range ownTypes(own) {
+		options = append(options, merge(own, keywords{"type": typ}))
+	}
+	if options == nil {
+		options = []keywords{own}
+	}
+	for _, also := range append(list(Follow(u.root, own["$ref"])), list(own["allOf"])...) {
+		options = u.combine(options, u.unfold(also))
+	}
+	var alternatives []keywords
+	for _, alternative := range slices.Concat(list(own["anyOf"]), list(own["oneOf"])) {
+		alternatives = append(alternatives, u.unfold(alternative)...)
+	}
+	if alternatives != nil {
+		options = u.combine(options, alternatives)
+	}
+	if own["nullable"] == true { // as OpenAPI writes it
+		options = append(options, keywords{"type": "null"})
+	}
+	return options
+}
+
+func (u *unfolder) combine(these, those []keywords) (both []keywords) {
+	for _, this := range these {
+		for _, that := range those {
+			if u.steps--; u.steps >= 0 {
+				both = append(both, merge(that, this))
+			}
 		}
 	}
-	return Schema{&jsonschema.Schema{}, s.root}
+	return both
 }
 
-// referent follows a path such as #/$defs/operand or #/properties/from/items, or returns nil.
-func (s Schema) referent(ref string) *jsonschema.Schema {
-	at, path := s.root, strings.Split(ref, "/")
-	if path[0] != "#" {
+// merge returns the keywords of both. Where they differ, it takes those of over.
+func merge(under, over keywords) keywords {
+	merged := keywords{}
+	maps.Copy(merged, under)
+	maps.Copy(merged, over)
+	if under["properties"] != nil && over["properties"] != nil {
+		properties := map[string]any{}
+		maps.Copy(properties, under.properties())
+		maps.Copy(properties, over.properties())
+		merged["properties"] = properties
+	}
+	merged["required"] = slices.Concat(list(under["required"]), list(over["required"]))
+	return merged
+}
+
+// ownTypes returns the types that a schema names, or else those of the values that it lists.
+func ownTypes(k keywords) []string {
+	types := texts(k["type"])
+	if types != nil {
+		return types
+	}
+	for _, choice := range k.choices() {
+		if typ := typeOf(choice); !slices.Contains(types, typ) {
+			types = append(types, typ)
+		}
+	}
+	return types
+}
+
+func typeOf(value any) string {
+	switch value.(type) {
+	case string:
+		return "string"
+	case float64:
+		return "number"
+	case bool:
+		return "boolean"
+	case nil:
+		return "null"
+	}
+	return ""
+}
+
+// Follow returns the part of a schema that a reference such as #/$defs/operand names, or nil.
+func Follow(root, ref any) any {
+	text, _ := ref.(string)
+	path := strings.Split(text, "/")
+	if path[0] != "#" || strings.ContainsAny(text, "~%") {
 		return nil
 	}
-	for path = path[1:]; len(path) > 0 && at != nil; path = path[1:] {
-		named := map[string]map[string]*jsonschema.Schema{"$defs": at.Defs, "definitions": at.Definitions, "properties": at.Properties}[path[0]]
-		switch {
-		case path[0] == "items":
-			at = at.Items
-		case len(path) > 1:
-			path = path[1:]
-			at = named[path[0]]
-		default:
-			return nil
-		}
+	for _, name := range path[1:] {
+		members, _ := root.(map[string]any)
+		root = members[name]
 	}
-	return at
+	return root
 }
 
-// Member returns the schema of a record's member.
-func (s Schema) Member(name string) Schema {
-	if s.PatternProperties != nil {
-		return s.part(s.Properties[name])
+// Member returns the schema of a record's member, such as a tool's parameter.
+func (s *Schema) Member(name string) *Schema {
+	var parts []any
+	for _, k := range s.allowing("object") {
+		switch declared, ok := k.properties()[name]; {
+		case ok, k["patternProperties"] != nil:
+			parts = append(parts, declared)
+		case k["additionalProperties"] != false:
+			parts = append(parts, k["additionalProperties"])
+		}
 	}
-	return s.part(cmp.Or(s.Properties[name], s.AdditionalProperties))
+	return s.part(parts...)
 }
 
 // Item returns the schema of a list's items, if they are all alike.
-func (s Schema) Item() Schema {
-	if s.PrefixItems != nil {
-		return s.part(nil)
+func (s *Schema) Item() *Schema {
+	var parts []any
+	for _, k := range s.allowing("array") {
+		if k["prefixItems"] != nil {
+			return s.part()
+		}
+		parts = append(parts, k["items"])
 	}
-	return s.part(s.Items)
+	return s.part(parts...)
+}
+
+func (s *Schema) allowing(typ string) []keywords {
+	return slices.DeleteFunc(slices.Clone(s.options), func(k keywords) bool { return k.typ() != typ && k.typ() != "" })
+}
+
+// Admits reports whether the schema names a type, such as "integer".
+func (s *Schema) Admits(typ string) bool {
+	return slices.ContainsFunc(s.options, func(k keywords) bool { return k.typ() == typ })
 }
 
 // Typed reports whether the schema names the types that a value may have.
-func (s Schema) Typed() bool {
-	return s.Type != "" || !slices.ContainsFunc(s.options(), func(option Schema) bool { return option.Type == "" })
-}
+func (s *Schema) Typed() bool { return !s.Admits("") }
 
-// maxOptions bounds the alternatives of a schema, which may refer to itself.
-const maxOptions = 200
-
-// options returns the alternatives that a value may match, each of one type or of any.
-func (s Schema) options() (options []Schema) {
-	pending := []Schema{s}
-	for i := 0; i < len(pending); i++ {
-		switch next := pending[i]; {
-		case len(pending) > maxOptions:
-			return []Schema{s.part(nil)}
-		case len(next.Types) > 0:
-			for _, typ := range next.Types {
-				one := *next.Schema
-				one.Type, one.Types = typ, nil
-				options = append(options, Schema{&one, s.root})
+// Required returns the members that a record needs, whichever alternative it matches.
+func (s *Schema) Required() (names []string) {
+	records := s.allowing("object")
+	for _, k := range records {
+		for _, name := range texts(k["required"]) {
+			if !slices.Contains(names, name) && !slices.ContainsFunc(records, func(k keywords) bool { return !slices.Contains(texts(k["required"]), name) }) {
+				names = append(names, name)
 			}
-		case next.Type == "" && len(next.AnyOf)+len(next.OneOf) > 0:
-			for _, option := range slices.Concat(next.AnyOf, next.OneOf) {
-				pending = append(pending, s.part(option))
-			}
-		default:
-			options = append(options, next)
 		}
 	}
-	if s.Extra["nullable"] == true { // as OpenAPI says it
-		options = append(options, Schema{&jsonschema.Schema{Type: "null"}, s.root})
+	return names
+}
+
+// Names returns the members that are declared, with the required ones first.
+func (s *Schema) Names() []string {
+	optional, required := map[string]any{}, s.Required()
+	for _, k := range s.allowing("object") {
+		maps.Copy(optional, k.properties())
 	}
-	if options == nil {
-		return []Schema{s.part(nil)}
+	for _, name := range required {
+		delete(optional, name)
 	}
-	return options
+	return append(required, slices.Sorted(maps.Keys(optional))...)
+}
+
+// InvitesOthers reports whether a record is meant to have members beside those of Names.
+func (s *Schema) InvitesOthers() bool {
+	return slices.ContainsFunc(s.allowing("object"), func(k keywords) bool {
+		others := k["additionalProperties"]
+		return k["patternProperties"] != nil || others != false && (others != nil || k["properties"] == nil)
+	})
+}
+
+// Forbids reports whether a record surely has no place for a member.
+func (s *Schema) Forbids(name string) bool {
+	return !slices.ContainsFunc(s.options, func(k keywords) bool {
+		_, declared := k.properties()[name]
+		return declared || k["patternProperties"] != nil || k["additionalProperties"] != false
+	})
+}
+
+// Choices returns the texts that the schema lists as values.
+func (s *Schema) Choices() (choices []string) {
+	for _, k := range s.options {
+		choices = append(choices, texts(k.choices())...)
+	}
+	return choices
+}
+
+// Description returns what the schema says in words.
+func (s *Schema) Description() string {
+	description, _ := s.options[0]["description"].(string)
+	return description
+}
+
+func (k keywords) typ() string {
+	typ, _ := k["type"].(string)
+	return typ
+}
+
+func (k keywords) properties() map[string]any {
+	properties, _ := k["properties"].(map[string]any)
+	return properties
+}
+
+func (k keywords) choices() []any {
+	if only, ok := k["const"]; ok {
+		return []any{only}
+	}
+	return list(k["enum"])
+}
+
+// list reads a keyword that holds one value or several.
+func list(value any) []any {
+	if items, ok := value.([]any); ok || value == nil {
+		return items
+	}
+	return []any{value}
+}
+
+func texts(value any) (found []string) {
+	for _, item := range list(value) {
+		if text, ok := item.(string); ok {
+			found = append(found, text)
+		}
+	}
+	return found
 }

@@ -41,11 +41,8 @@ type Options struct {
 	// Target is the one that plan uses unless it is told otherwise, and AgentID its agent.
 	Target  *target.Target
 	AgentID string
-	// Agents are those that a calculation may call, and Callable tells a model of their tools.
-	Agents   *agents.Set
-	Callable string
-	// Writes says that some of those tools may not be read-only.
-	Writes bool
+	// Agents are those that a calculation may call.
+	Agents *agents.Set
 }
 
 // New returns an agent with the zero Options, which compiles behind g.
@@ -55,8 +52,8 @@ func New(g *gate.Gate) *Agent { return &Agent{g, everyTool()} }
 func NewWith(g *gate.Gate, opts Options) (*Agent, error) {
 	box := newToolbox(opts)
 	for _, name := range opts.Tools {
-		if box.byName[name] == nil {
-			return nil, fmt.Errorf("there is no tool %.40q; there are calculate, plan, and those of the target calcc", name)
+		if box.byName[name] == nil && name != "describe" {
+			return nil, fmt.Errorf("there is no tool %.40q; there are calculate, describe, plan, and those of the target calcc", name)
 		}
 	}
 	return &Agent{g, box}, nil
@@ -78,13 +75,18 @@ type tool struct {
 type toolbox struct {
 	tools  []*tool
 	byName map[string]*tool
+	agents *agents.Set
 }
 
 var everyTool = sync.OnceValue(func() *toolbox { return newToolbox(Options{}) })
 
 func newToolbox(opts Options) *toolbox {
-	box := &toolbox{byName: map[string]*tool{}}
-	for _, t := range append(operationTools(), calculateTool(opts), planTool(opts)) {
+	box := &toolbox{byName: map[string]*tool{}, agents: opts.Agents}
+	tools := append(operationTools(), calculateTool(opts), planTool(opts))
+	if len(opts.Agents.Names()) > 0 {
+		tools = append(tools, describeTool(opts))
+	}
+	for _, t := range tools {
 		if len(opts.Tools) == 0 || slices.Contains(opts.Tools, t.name) {
 			box.tools, box.byName[t.name] = append(box.tools, t), t
 		}

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
@@ -35,11 +34,11 @@ func calculateTool(opts Options) *tool {
 	}
 	return &tool{
 		name:        "calculate",
-		description: strings.TrimSpace("Gives the true value of a whole calculation: decimals and whole numbers are exact. " + opts.Callable),
+		description: "Gives the true value of a whole calculation: decimals and whole numbers are exact.",
 		params:      map[string]*jsonschema.Schema{"expression": {Type: "string", Description: primer.Language}},
 		required:    []string{"expression"},
 		callsOut:    callsOut,
-		writes:      callsOut && opts.Writes,
+		writes:      opts.Agents.AllowsWrites(),
 		run: func(ctx context.Context, g *gate.Gate, args arguments) (reply, error) {
 			return withProgram(ctx, g, args, reading, calculate)
 		},

@@ -47,8 +47,11 @@ func TestOnlyReadOnlyToolsAreCalledUnlessTheUserAllowsMore(t *testing.T) {
 	entry := agents.Entry{Name: "shop", ID: "11111111-2222-4333-8444-555555555555", Address: &remote.Address{URL: listening.URL}}
 
 	for _, writes := range []bool{false, true} {
-		set := agents.New([]agents.Entry{entry}, agents.Options{ReadOnly: !writes})
-		a, err := NewWith(gate.New(), Options{Agents: set, Writes: writes})
+		if writes {
+			entry.Writes = agents.Patterns{"place_*"}
+		}
+		set := agents.New([]agents.Entry{entry}, agents.Options{Limited: true})
+		a, err := NewWith(gate.New(), Options{Agents: set})
 		require.NoError(t, err)
 		order := []byte(`{"expression": "shop.place_order(n=1) * 2"}`)
 

@@ -67,7 +67,7 @@ func wantsArray(r *http.Request) bool {
 }
 
 func (a *Agent) streamable() http.Handler {
-	s := a.server()
+	s, _ := a.server()
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, &mcp.StreamableHTTPOptions{
 		Stateless:    true,
 		JSONResponse: true,

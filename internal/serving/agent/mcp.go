@@ -9,10 +9,12 @@ import (
 	"github.com/calcc-dev/calcc/internal/running/remote"
 )
 
-func (a *Agent) server() *mcp.Server {
+// server also returns what keeps it up to date with the agents that calculate may call, or nil.
+func (a *Agent) server() (*mcp.Server, *advertisement) {
+	callsOut := a.byName["calculate"] != nil && len(a.agents.Names()) > 0
 	remote.MakeHeadroom()
 	options := &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the list never changes, and nothing is logged
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: callsOut}}, // nothing is logged
 	}
 	if a.byName["calculate"] != nil {
 		options.Instructions = "For any arithmetic, call calculate once with the whole calculation."
@@ -21,7 +23,13 @@ func (a *Agent) server() *mcp.Server {
 	for _, t := range a.tools {
 		s.AddTool(t.describe(), a.callTool)
 	}
-	return s
+	if !callsOut {
+		return s, nil
+	}
+	tools := &advertisement{toolbox: a.toolbox, server: s, handle: a.callTool}
+	tools.refresh()
+	s.AddReceivingMiddleware(tools.beforeListing)
+	return s, tools
 }
 
 // post is the HTTP request that carried a call. It travels among the values of the

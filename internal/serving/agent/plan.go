@@ -59,18 +59,15 @@ func planTool(opts Options) *tool {
 }
 
 // plannable returns the agents with their tools spelled as they list them, if they
-// can be asked. No tool is withheld, since a plan calls nothing.
+// can be asked. No write is withheld, since a plan calls nothing.
 func plannable(set *agents.Set) map[string]ast.Agent {
-	all, listed := set.Declared(), set.Listed()
+	all, listed := set.Declared(), set.Unlimited().Listed()
 	for name, declared := range all {
-		all[name] = ast.Agent{ID: declared.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) {
+		all[name] = ast.Agent{ID: declared.ID, Reads: declared.Reads, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := declared.Tools(ctx); err != nil {
 				return nil, err
 			}
 			tools, _ := listed[name].Tools(ctx) // with none, any tool is accepted
-			for i := range tools {
-				tools[i].Withheld = ""
-			}
 			return tools, nil
 		}}
 	}

@@ -15,7 +15,13 @@ const lastAnswers = 10 * time.Second
 
 // ServeStream serves one client that speaks MCP's stdio transport, until in ends.
 func (a *Agent) ServeStream(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
-	return a.server().Run(ctx, finishingTransport{&mcp.IOTransport{Reader: in, Writer: out}})
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	server, tools := a.server()
+	if tools != nil {
+		go a.agents.Prefetch(ctx, tools.refresh)
+	}
+	return server.Run(ctx, finishingTransport{&mcp.IOTransport{Reader: in, Writer: out}})
 }
 
 // finishingTransport holds back the end of the input until every call is

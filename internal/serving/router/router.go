@@ -21,7 +21,15 @@ type router struct {
 }
 
 // Mount adds the API to s, with and without the prefix /v1, and the built-in agent at /mcp.
-func Mount(s *server.Server, engine Engine, g *gate.Gate) {
+func Mount(s *server.Server, engine Engine, g *gate.Gate) { mount(s, engine, g, agent.New(g)) }
+
+// MountWith is Mount with a built-in agent whose calculate may call those of the roster, as a stranger may.
+func MountWith(s *server.Server, engine Engine, g *gate.Gate, roster *Roster) {
+	builtin, _ := agent.NewWith(g, agent.Options{Agents: roster.set.Limited()}) // it refuses only the name of a tool
+	mount(s, engine, g, builtin)
+}
+
+func mount(s *server.Server, engine Engine, g *gate.Gate, builtin *agent.Agent) {
 	rt := &router{engine: engine, gate: g, started: now()}
 	for _, prefix := range []string{"", "/v1"} {
 		handle := func(method, path string, handler http.HandlerFunc) { s.Handle(method+" "+prefix+path, handler) }
@@ -35,7 +43,7 @@ func Mount(s *server.Server, engine Engine, g *gate.Gate) {
 		// Every task starts by itself, so executing one only reports on it.
 		handle("POST", "/tasks/{id}/execute", rt.showTask)
 	}
-	calculator := agent.New(g).Handler()
+	calculator := builtin.Handler()
 	for _, method := range []string{"POST", "GET", "DELETE"} { // MCP wants a 405, not a 404, for the last two
 		s.Handle(method+" "+agent.Path, calculator)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -19,8 +18,7 @@ const maxSchemaParts = 2000
 // signature checks the parameters of one tool. What it cannot check, because the
 // library cannot compile the schema or a value is not known yet, the agent judges.
 type signature struct {
-	schema schema.Schema
-	root   jsonschema.Schema
+	schema *schema.Schema
 	whole  *jsonschema.Resolved
 	// each judges parameters one by one, for a task of which only some are known.
 	each *jsonschema.Resolved
@@ -37,7 +35,7 @@ func newSignature(inputSchema json.RawMessage) *signature {
 		// The library knows two drafts, and the older ones are nearest to this.
 		whole.Schema = "http://json-schema.org/draft-07/schema#"
 	}
-	s.root, s.whole = whole, compile(&whole)
+	s.whole = compile(&whole)
 	s.each = compile(&jsonschema.Schema{
 		Schema: whole.Schema, Defs: whole.Defs, Definitions: whole.Definitions,
 		Properties: whole.Properties, PatternProperties: whole.PatternProperties, AdditionalProperties: whole.AdditionalProperties,
@@ -72,7 +70,7 @@ func isFinite(s *jsonschema.Schema) bool {
 			for keyword, value := range part {
 				switch text, isText := value.(string); {
 				case isText && keyword == "$ref":
-					if value = follow(root, text); value == nil {
+					if value = schema.Follow(root, text); value == nil {
 						return false
 					}
 				case isText && (keyword == "$dynamicRef" || keyword == "$id"):
@@ -85,19 +83,6 @@ func isFinite(s *jsonschema.Schema) bool {
 	return len(parts) <= maxSchemaParts
 }
 
-// follow returns the part of root that a reference such as #/$defs/operand names, or nil.
-func follow(root any, ref string) any {
-	path := strings.Split(ref, "/")
-	if path[0] != "#" || strings.ContainsAny(ref, "~%") {
-		return nil
-	}
-	for _, name := range path[1:] {
-		object, _ := root.(map[string]any)
-		root = object[name]
-	}
-	return root
-}
-
 // check validates a task's parameters. Of one that holds a reference, only the name is known.
 func (s *signature) check(task *compose.Task) error {
 	judge, params := s.whole, make(map[string]any, len(task.Params))
@@ -107,7 +92,7 @@ func (s *signature) check(task *compose.Task) error {
 	}
 	for _, param := range task.Params {
 		if awaited[param.Name] {
-			if s.forbids(param.Name) {
+			if s.schema.Forbids(param.Name) {
 				return fmt.Errorf("unexpected additional properties [%.40q]", param.Name)
 			}
 			continue
@@ -119,7 +104,7 @@ func (s *signature) check(task *compose.Task) error {
 		}
 		params[param.Name] = value
 	}
-	for _, name := range s.root.Required {
+	for _, name := range s.schema.Required() {
 		if _, given := params[name]; !given && !awaited[name] {
 			return fmt.Errorf("required: missing properties: [%.40q]", name)
 		}
@@ -128,15 +113,6 @@ func (s *signature) check(task *compose.Task) error {
 		return nil
 	}
 	return judge.Validate(params)
-}
-
-// forbids reports whether the schema surely has no place for a parameter.
-func (s *signature) forbids(name string) bool {
-	if s.root.Properties[name] != nil || s.root.PatternProperties != nil || s.root.AdditionalProperties == nil {
-		return false
-	}
-	// The library reads false as {"not": {}}.
-	return reflect.DeepEqual(s.root.AdditionalProperties.Not, &jsonschema.Schema{})
 }
 
 func decode(literal compose.Value) (value any, err error) {

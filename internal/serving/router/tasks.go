@@ -94,7 +94,7 @@ func (rt *router) check(ctx context.Context, c *Composition) error {
 	c.Endpoints = map[string]string{}
 	c.Schema = func(task *compose.Task) *schema.Schema {
 		name, _ := task.Tool()
-		return &callees[task.AgentID].tools[name].schema
+		return callees[task.AgentID].tools[name].schema
 	}
 	for i := range c.Tasks {
 		task := &c.Tasks[i]

@@ -22,7 +22,7 @@ type callee struct {
 func newCallee(endpoint string, tools []platform.Tool) callee {
 	c := callee{endpoint: endpoint, schemas: map[string]*schema.Schema{}}
 	for _, tool := range tools {
-		c.schemas[tool.Name] = new(schema.Read(tool.InputSchema))
+		c.schemas[tool.Name] = schema.Read(tool.InputSchema)
 		if tool.Reads() {
 			c.reads = append(c.reads, tool.Name)
 		}

@@ -19,6 +19,8 @@ type Calculator struct {
 	Lists bool
 	// Result gives the JSON of a tools/call result; nil means the number in a text item.
 	Result func(value float64) string
+	// Page, if not nil, gives the JSON of each tools/list result.
+	Page func(cursor string) string
 
 	calls atomic.Int64
 }
@@ -65,8 +67,8 @@ type request struct {
 	ID      json.RawMessage
 	Method  string
 	Params  struct {
-		Name      string
-		Arguments json.RawMessage
+		Name, Cursor string
+		Arguments    json.RawMessage
 	}
 }
 
@@ -79,6 +81,9 @@ func (c *Calculator) respond(r request) string {
 	case "initialize":
 		return result(`{"protocolVersion": "` + version + `", "capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}}`)
 	case "tools/list":
+		if c.Page != nil {
+			return result(c.Page(r.Params.Cursor))
+		}
 		return result(c.tools())
 	case "tools/call":
 		switch value, err := c.calculate(r.Params.Name, r.Params.Arguments); {
