@@ -78,6 +78,26 @@ func TestALostAnswerIsNotAskedForAgain(t *testing.T) {
 	}
 }
 
+func TestAServerErrorGivesTheAgentsReason(t *testing.T) {
+	var broken atomic.Bool
+	working := agenttest.Streamable(&agenttest.Calculator{})
+	agent := agentAt(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if broken.Swap(false) {
+			http.Error(w, "the database is down", http.StatusInternalServerError)
+			return
+		}
+		working.ServeHTTP(w, r)
+	}))
+	_, err := agent.List(t.Context())
+	require.NoError(t, err)
+	broken.Store(true)
+	_, err = agent.Call(t.Context(), addition)
+	require.EqualError(t, err, "no answer from the agent: 500 Internal Server Error: the database is down")
+	require.NotErrorIs(t, err, dispatch.ErrNotMade)
+	_, err = agent.Call(t.Context(), addition)
+	require.NoError(t, err)
+}
+
 func TestRetryAfterIsObeyed(t *testing.T) {
 	t.Parallel()
 	var calculator agenttest.Calculator

@@ -96,6 +96,8 @@ func (l *link) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, statusError{status, string(body), strings.Contains(challenge, "resource_metadata") || strings.Contains(challenge, "oauth")}
 	case request.Header.Get("Mcp-Session-Id") != "" && sessionIsLost(status, body):
 		return nil, errSessionLost
+	case status >= http.StatusInternalServerError && l.version.Load() != nil: // the SDK would drop the agent's reason
+		return nil, statusError{status: status, detail: string(body)}
 	}
 	reply.Body = io.NopCloser(bytes.NewReader(body))
 	return reply, nil
