@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/planner"
@@ -61,9 +63,26 @@ func TestCallsInputsAndAnswersAreLabelled(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		`weather.now(city="Oslo", days=[n, 2])`, "t0 = ?", `t0 = weather.now(city="Oslo", days=[n, 2]) = ?`,
-		"3 + 4", "[1]: t1 = 7", "[1]: t1 = add(3, 4) = 7",
+		"3 + 4", "answer 2: t1 = 7", "answer 2: t1 = add(3, 4) = 7",
 		"t0.high + -x", "spread: t2 = ?", "spread: t2 = add(t0.high, -x) = ?",
 	}, labels)
+}
+
+func TestARunShowsWhatBecameOfEachTask(t *testing.T) {
+	var svg strings.Builder
+	require.NoError(t, Run(&svg, lookUp("Oslo", "spread"), []Result{{Reply: `<b>"warm"`}, {Value: 8}, {Fault: "not run", Reason: "no <high>"}}))
+	titles := map[string]string{}
+	for _, box := range readSVG(t, svg.String()).Groups[0].Groups {
+		titles[box.Node] = box.Title
+	}
+	assert.Equal(t, map[string]string{
+		"t0": `t0 = weather.now(city="Oslo", days=[n, 2]) = <b>"warm"`,
+		"t1": "answer 2: t1 = add(3, 4) = 8",
+		"t2": "spread: t2 = add(t0.high, -x): no <high>",
+	}, titles)
+	for _, label := range []string{">&lt;b&gt;&#34;warm&#34;<", ">8<", ">not run<"} {
+		assert.Contains(t, svg.String(), label)
+	}
 }
 
 func TestAProgramsTextStaysText(t *testing.T) {

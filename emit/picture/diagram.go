@@ -42,26 +42,26 @@ type node struct {
 	isAnswer          bool // one of several
 }
 
-func newDiagram(plan *planner.Plan) *diagram {
+func newDiagram(plan *planner.Plan, results ...Result) *diagram {
 	cost := plan.Cost()
 	d := &diagram{caption: count(cost.Tasks, "task") + " in " + count(cost.Rounds, "round")}
-	if !d.addTasks(plan) {
+	if !d.addTasks(plan, results) {
 		*d = diagram{caption: d.caption + ", summarised"}
-		d.addSummary(plan)
+		d.addSummary(plan, results)
 	}
 	d.markChain()
 	return d
 }
 
 // addTasks gives each task a node, and reports whether they all fit.
-func (d *diagram) addTasks(plan *planner.Plan) bool {
+func (d *diagram) addTasks(plan *planner.Plan, results []Result) bool {
 	size := len(plan.Tasks)
 	if size > MaxSize {
 		return false
 	}
 	answers := answerNames(plan)
 	for i, task := range plan.Tasks {
-		n := taskNode(plan, i)
+		n := taskNode(plan, i, resultOf(plan, results, i))
 		n.markAnswer(answers[i])
 		n.round = task.Round - 1
 		for _, arg := range task.Args {

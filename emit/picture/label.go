@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -24,22 +25,44 @@ const (
 // unknown stands for a value that arrives at run time.
 const unknown = "?"
 
-func taskNode(plan *planner.Plan, i int) node {
+func taskNode(plan *planner.Plan, i int, result Result) node {
 	task := &plan.Tasks[i]
 	tool := toolName(plan, task)
 	n := node{id: taskName(i), lead: taskName(i) + " = "}
-	n.detail = n.lead + tool + "(" + arguments(task, fullNumber, detailLength) + ") = " + fullNumber(task.Value)
+	n.detail = n.lead + tool + "(" + arguments(task, fullNumber, detailLength) + ")"
 
 	if sign := operator(task.Op); sign != "" {
 		n.call = operand(task.Args[0], shortNumber) + sign + operand(task.Args[1], shortNumber)
 	} else {
 		n.call = tool + "(" + arguments(task, shortNumber, callLength-len(tool)) + ")"
 	}
-	var rounded bool
-	if n.value, rounded = strings.CutPrefix(shortNumber(task.Value), "≈"); rounded {
-		n.lead = n.id + " ≈ "
+	switch {
+	case result.Fault != "":
+		n.lead, n.value = n.id+": ", clip(result.Fault, replyLength)
+		n.detail += ": " + clip(cmp.Or(result.Reason, result.Fault), detailLength)
+	case result.Reply != "":
+		n.value = clip(result.Reply, replyLength)
+		n.detail += " = " + clip(result.Reply, detailLength)
+	default:
+		var rounded bool
+		if n.value, rounded = strings.CutPrefix(shortNumber(result.Value), "≈"); rounded {
+			n.lead = n.id + " ≈ "
+		}
+		n.detail += " = " + fullNumber(result.Value)
 	}
 	return n
+}
+
+// Answers lists the plan's answers under the names that its pictures give them.
+// One that the source does not name is counted from 1, as in "answer 2".
+func Answers(plan *planner.Plan) []emit.Answer {
+	answers := emit.Answers(plan)
+	for i, answer := range answers {
+		if answer.Name == "" || answer.Name[0] == '[' {
+			answers[i].Name = "answer " + strconv.Itoa(i+1)
+		}
+	}
+	return answers
 }
 
 // answerNames returns, by task, the names of the answers that it gives. A plan
@@ -48,7 +71,7 @@ func answerNames(plan *planner.Plan) map[int][]string {
 	names := map[int][]string{}
 	if plan.Answer.Kind != ast.KindNumber {
 		tasks := slices.Collect(plan.Answer.Numbers())
-		for i, answer := range emit.Answers(plan) {
+		for i, answer := range Answers(plan) {
 			names[tasks[i]] = append(names[tasks[i]], answer.Name)
 		}
 	}

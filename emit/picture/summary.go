@@ -17,7 +17,7 @@ const (
 
 // addSummary gives a node to each run of rounds, and one to the answer if there
 // is only one.
-func (d *diagram) addSummary(plan *planner.Plan) {
+func (d *diagram) addSummary(plan *planner.Plan, results []Result) {
 	tasks, rounds := plan.Tasks, plan.Cost().Rounds
 	answers := answerNames(plan)
 	if len(answers) == 0 {
@@ -40,7 +40,7 @@ func (d *diagram) addSummary(plan *planner.Plan) {
 
 	if len(answers) == 0 {
 		d.rounds = append(d.rounds, roundsLabel(rounds+1, rounds+1))
-		d.nodes = append(d.nodes, taskNode(plan, len(tasks)))
+		d.nodes = append(d.nodes, taskNode(plan, len(tasks), resultOf(plan, results, len(tasks))))
 	}
 	for i := 1; i < len(d.nodes); i++ {
 		d.nodes[i].round, d.nodes[i].parents = i, []int{i - 1}

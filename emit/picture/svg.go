@@ -51,8 +51,9 @@ const (
 
 // SVG draws the plan. Each box is a group of class "task" whose data-node is the
 // task's name, such as "t2"; the arrows that leave it have that data-from.
-func SVG(w io.Writer, plan *planner.Plan) error {
-	p := newPanel(plan)
+func SVG(w io.Writer, plan *planner.Plan) error { return newPanel(newDiagram(plan)).write(w) }
+
+func (p panel) write(w io.Writer) error {
 	var c canvas
 	c.open(p.caption, p.outerWidth(), p.outerHeight()+lineHeight)
 	c.panel(p, pagePadding, pagePadding)
@@ -66,7 +67,7 @@ func SVG(w io.Writer, plan *planner.Plan) error {
 func Comparison(w io.Writer, title string, written, planned *planner.Plan) error {
 	const between = 2 * pagePadding
 	title = clip(title, titleLength)
-	left, right := newPanel(written), newPanel(planned)
+	left, right := newPanel(newDiagram(written)), newPanel(newDiagram(planned))
 	width := max(left.outerWidth()+between+right.outerWidth(), textWidth(title)+legendWidth)
 
 	var c canvas
@@ -90,8 +91,8 @@ type panel struct {
 	labels int // their width
 }
 
-func newPanel(plan *planner.Plan) panel {
-	p := panel{layout: newLayout(newDiagram(plan))}
+func newPanel(d *diagram) panel {
+	p := panel{layout: newLayout(d)}
 	for _, label := range p.rounds {
 		p.labels = max(p.labels, textWidth(label)+2*bandPadding)
 	}
@@ -172,5 +173,5 @@ func (c *canvas) box(n *node, r rectangle) {
 		c.printf(`<rect x="%d" y="%d" width="%d" height="%d" rx="4"/>`, innerBorder-r.width/2, innerBorder, r.width-2*innerBorder, r.height-2*innerBorder)
 	}
 	c.printf(`<text y="17">%s</text><text y="33"><tspan class="quiet">%s</tspan><tspan class="strong">%s</tspan></text></g>`+"\n",
-		html.EscapeString(n.call), html.EscapeString(n.lead), n.value)
+		html.EscapeString(n.call), html.EscapeString(n.lead), html.EscapeString(n.value))
 }
