@@ -102,7 +102,7 @@ func TestAFractionIsShownWhereTheValueIsRounded(t *testing.T) {
 func TestWhatIsSaidBesideTheValue(t *testing.T) {
 	assert.Equal(t, []string{"Worked out here, for want of a tool: sqrt(7 + 9) = 4; ln(1) = 0."},
 		compile(t, request{Source: "3 * sqrt(7 + 9) + ln(1)", Precompute: true}).Notes)
-	assert.Equal(t, []string{"sub = 12, from t0", "[1] = 1.5, from t1"}, compile(t, request{Source: "sub = 3*4; sub, sub/8"}).Answers)
+	assert.Equal(t, []string{"sub = 12, from t0", "answer 2 = 1.5, from t1"}, compile(t, request{Source: "sub = 3*4; sub, sub/8"}).Answers)
 	assert.Equal(t, "and 88 more", compile(t, request{Source: "(1..100) * 1.5"}).Answers[maxListed])
 	assert.Contains(t, compile(t, request{Source: "sin(2)^2 + cos(2)^2 - 1"}).Doubt, "not proved")
 }
@@ -125,7 +125,7 @@ func TestRefusals(t *testing.T) {
 	assert.NotEmpty(t, rep.Written.Refusal)
 	assert.NotEmpty(t, rep.Planned.SVG)
 
-	for _, body := range []string{"", "[]", `{"mode":"fast"}`, `{"target":"mine.yaml"}`} {
+	for _, body := range []string{"", "[]", `{"mode":"fast"}`, `{"target":"mine.yaml"}`, `{"within":"0"}`, `{"within":"0,5"}`, `{"within":"NaN"}`, `{"within":"inf"}`} {
 		assert.Equal(t, http.StatusBadRequest, send(mounted(""), http.MethodPost, "/playground/compile", body).Code, body)
 	}
 }

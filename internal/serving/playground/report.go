@@ -44,6 +44,7 @@ type report struct {
 	Planned *drawing `json:"planned,omitempty"`
 	Body    string   `json:"body,omitempty"` // the plan's compose JSON
 	Runs    bool     `json:"runs,omitempty"` // on this server
+	Writes  []write  `json:"writes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 
 	Agreement string `json:"agreement,omitempty"` // of a run's results with the value
@@ -63,6 +64,7 @@ type box struct {
 	Round int   `json:"round"`
 	Start int32 `json:"start"`
 	End   int32 `json:"end"`
+	State state `json:"state,omitempty"` // after a run
 }
 
 // addPlans is the filler for a form that has changed.
@@ -85,6 +87,7 @@ func (r *report) addPlans(ctx context.Context, req *request, program *graph.Grap
 	r.addAnswers(chosen.Plan, answer)
 	r.addPrecomputed(chosen.Plan.Precomputed, program.Source)
 	r.addBody(chosen.Plan)
+	r.addWrites(chosen.Plan, req.agents)
 	if r.Planned = draw(chosen); req.options.Mode == planner.AsWritten {
 		r.Written = r.Planned
 	} else {
@@ -109,7 +112,7 @@ func (r *report) addAnswers(plan *planner.Plan, answer ast.Data) {
 	if plan.Answer.Kind == ast.KindNumber {
 		return
 	}
-	answers, values := emit.Answers(plan), slices.Collect(answer.Numbers())
+	answers, values := picture.Answers(plan), slices.Collect(answer.Numbers())
 	r.Answers = firstFew(len(answers), func(i int) string {
 		text := shorten.End(answers[i].Name, maxShort)
 		if !r.Unknown {
@@ -178,9 +181,13 @@ func draw(outcome planner.Outcome) *drawing {
 	if outcome.Err != nil {
 		return &drawing{Refusal: outcome.Err.Error()}
 	}
-	plan := outcome.Plan
+	return drawPlan(outcome.Plan, nil)
+}
+
+// drawPlan shows the results of a run, if there are any.
+func drawPlan(plan *planner.Plan, results []picture.Result) *drawing {
 	var svg strings.Builder
-	_ = picture.SVG(&svg, plan) // a Builder never fails
+	_ = picture.Run(&svg, plan, results) // a Builder never fails
 	d := &drawing{Tasks: len(plan.Tasks), Rounds: plan.Cost().Rounds, SVG: svg.String()}
 	if len(plan.Tasks) <= maxBodyTasks {
 		for _, task := range plan.Tasks {

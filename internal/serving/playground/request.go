@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/calcc-dev/calcc/eval"
@@ -26,6 +28,7 @@ import (
 var remedies = hint.Wording{
 	ast.RemedyPrecompute:   "tick Precompute to work this part out here",
 	ast.RemedyChangeTarget: "choose the target NAME",
+	ast.RemedyAcceptError:  "type the error that you accept into Within",
 	ast.RemedyDeclareAgent: "the tools that can be called are listed at the foot of this page",
 }
 
@@ -35,10 +38,12 @@ type request struct {
 	Target     string `json:"target"`
 	Mode       string `json:"mode"`
 	Precompute bool   `json:"precompute"`
+	Within     string `json:"within"` // as it was typed
 	// Tasks is what the router said of each task, once the plan has been run.
 	Tasks []platform.Task `json:"tasks"`
 
 	options planner.Options
+	agents  namedAgents
 }
 
 func (r *request) decode(body []byte) error {
@@ -47,13 +52,16 @@ func (r *request) decode(body []byte) error {
 	}
 	t, knownTarget := target.Builtin(cmp.Or(r.Target, target.DefaultName))
 	mode, knownMode := planner.ParseMode(r.Mode)
+	within, err := strconv.ParseFloat(r.Within, 64)
 	switch {
+	case r.Within != "" && (err != nil || !(within > 0) || math.IsInf(within, 0)):
+		return fmt.Errorf("the error in Within must be a number above 0, such as 0.005, and not %.40q", r.Within)
 	case !knownTarget:
 		return fmt.Errorf("there is no target %.40q; there are %s", r.Target, strings.Join(target.Names(), ", "))
 	case !knownMode && r.Mode != "":
 		return fmt.Errorf("there is no mode %.40q; there are %s", r.Mode, strings.Join(planner.ModeNames(), ", "))
 	}
-	r.options = planner.Options{Target: t, Mode: mode, Precompute: r.Precompute}
+	r.options = planner.Options{Target: t, Mode: mode, Precompute: r.Precompute, Within: within}
 	return nil
 }
 
@@ -86,6 +94,7 @@ func (h reporter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			return err
 		}
+		req.agents = callable
 		program, err := eval.Load(ctx, req.Source, grammar.Options{Agents: callable.declare()})
 		if err != nil {
 			return err

@@ -3,7 +3,6 @@ package playground
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/calcc-dev/calcc/eval/graph"
@@ -36,10 +35,10 @@ func (r *report) addVerdict(ctx context.Context, req *request, program *graph.Gr
 		}
 	}
 	run := check.Run{Program: program, Plan: plan, Status: func(task int) dispatch.Status { return statuses[task] }}
-	if failed := slices.IndexFunc(statuses, func(s dispatch.Status) bool { return s.State == dispatch.Failed }); failed >= 0 {
-		return run.Blame(failed)
-	}
-	result, err := run.Check(ctx)
+	run.Limits.Within = req.options.Within
+	r.addWrites(plan, req.agents)
+	r.addFates(run)
+	result, err := r.judge(ctx, run)
 	if err != nil {
 		return err
 	}
@@ -49,21 +48,17 @@ func (r *report) addVerdict(ctx context.Context, req *request, program *graph.Gr
 	}
 	r.addValue(truth)
 	r.addAnswers(plan, truth)
-	if program.HasUnknowns() {
-		ran := *plan
-		ran.Tasks = slices.Clone(plan.Tasks)
-		for _, step := range run.Steps() {
-			ran.Tasks[step.Task].Value = step.Value
-		}
-		r.Planned = draw(planner.Outcome{Plan: &ran})
-	}
 
 	// Both are printed the same way, so they look different only if they are.
 	theirs := abridge.Answer(ast.Map(result.Answer, func(x float64) number.Value {
 		value, _ := number.Parse(strconv.FormatFloat(x, 'g', -1, 64)) // a checked answer is finite
 		return value
 	}), maxValue)
-	if r.Agreement = "The agent agrees: " + r.Value; theirs != r.Value {
+	switch r.Agreement = "The agent agrees: " + r.Value; {
+	case theirs == r.Value:
+	case req.Within != "":
+		r.Agreement += fmt.Sprintf(", to within %v: it gave %s", req.options.Within, theirs)
+	default:
 		r.Agreement += ", but for float64's rounding, which gave " + theirs
 	}
 	return nil

@@ -14,10 +14,25 @@ function withStorage(use) {
 // Longer than the server makes a request wait for its turn.
 const patienceSeconds = 15;
 
-export class Unauthorized extends Error {}
+// The server has said no, and so has done nothing.
+export class Refused extends Error {}
+
+export class Unauthorized extends Refused {}
 
 // The server is away or busy, so the same request may succeed later.
 export class Unavailable extends Error {}
+
+// How long to wait before asking the server again.
+export const retryMillis = 3000;
+
+// Ends early if the signal aborts.
+export function sleep(millis, signal) {
+  return new Promise((resolve) => {
+    const wake = () => resolve(signal?.removeEventListener("abort", wake));
+    setTimeout(wake, millis);
+    signal?.addEventListener("abort", wake);
+  });
+}
 
 export const hasKey = () => key !== "";
 
@@ -49,8 +64,9 @@ export async function call(path, { body, signal } = {}) {
   const isJSON = response.headers.get("Content-Type")?.startsWith("application/json");
   const reply = isJSON ? JSON.parse(text) : null;
   if (response.ok && reply) return reply;
-  const Failure = response.status === 429 || response.status > 500 ? Unavailable : Error;
-  throw new Failure(reply?.message ?? `The server answered with status ${response.status}.`);
+  const message = reply?.message ?? `The server answered with status ${response.status}.`;
+  if (response.status === 429 || response.status > 500) throw new Unavailable(message);
+  throw response.status >= 400 && response.status < 500 ? new Refused(message) : new Error(message);
 }
 
 // The quoted here-document keeps the shell out of the body. The key is named, never copied.

@@ -3,6 +3,7 @@
 const source = document.getElementById("source");
 const mirror = document.getElementById("mirror");
 const longText = 200; // is set in smaller type
+const level = "    "; // of indentation
 
 // The server counts bytes of UTF-8, and the browser counts units of UTF-16.
 function locate({ start, end }) {
@@ -11,8 +12,21 @@ function locate({ start, end }) {
   return [start, end].map((offset) => decoder.decode(bytes.subarray(0, offset)).length);
 }
 
-// Marks a span of the source with a class, or with no span clears the mark.
-export function mark(span, className) {
+let fault; // the span of the error on show
+
+// Marks the place of an error, or with none clears the mark.
+export function markError(error) {
+  fault = error?.line && error;
+  mark(fault, "error");
+}
+
+// Marks what a task computes. With no task, the error's mark comes back.
+export function markOrigin(span) {
+  if (span) mark(span, "origin");
+  else mark(fault, "error");
+}
+
+function mark(span, className) {
   const text = source.value + "\n"; // so that a last empty line has height
   source.parentNode.classList.toggle("long", text.length > longText);
   if (!span) return mirror.replaceChildren(text);
@@ -32,7 +46,7 @@ export function revealMark() {
 export function select(span) {
   source.focus();
   source.setSelectionRange(...locate(span));
-  mark(span, "error");
+  markError(span);
   revealMark();
 }
 
@@ -44,4 +58,23 @@ export function replaceText(text) {
   source.select();
   document.execCommand("insertText", false, text);
   focused?.focus({ preventScroll: true });
+}
+
+// Enter keeps a line's indentation, and deepens it after a colon. Backspace takes a level
+// back. Tab is left alone, since it is how a keyboard leaves the editor.
+export function indent(event) {
+  if (!["insertLineBreak", "deleteContentBackward"].includes(event.inputType)) return;
+  const { value, selectionStart: caret, selectionEnd } = source;
+  const line = value.slice(value.slice(0, caret).lastIndexOf("\n") + 1, caret);
+  const [margin] = line.match(/^[ \t]*/);
+  if (event.inputType === "insertLineBreak") {
+    const code = line.replace(/("(?:\\.|[^"\\])*"|'[^']*')|#.*/g, "$1"); // without its comment
+    const deeper = !code.trimEnd().endsWith(":") ? "" : margin.endsWith("\t") ? "\t" : level;
+    // The browser breaks the line itself, since only then does it scroll to the caret.
+    if (margin || deeper) source.addEventListener("input", () => document.execCommand("insertText", false, margin + deeper), { once: true });
+  } else if (caret === selectionEnd && /^ +$/.test(line)) {
+    event.preventDefault();
+    source.setSelectionRange(caret - (line.length % level.length || level.length), caret);
+    document.execCommand("delete");
+  }
 }

@@ -5,7 +5,8 @@ import { $ } from "./view.js";
 const selects = ["target", "mode"];
 
 export function readForm() {
-  return { source: $("source").value, target: $("target").value, mode: $("mode").value, precompute: $("precompute").checked };
+  const [source, target, mode, within] = ["source", ...selects, "within"].map((id) => $(id).value);
+  return { source, target, mode, within: within.trim(), precompute: $("precompute").checked };
 }
 
 export function fillForm(form) {
@@ -17,6 +18,7 @@ export function fillForm(form) {
     // A name that is not on offer stays in the form, for the server to refuse.
     if (select.selectedIndex < 0) select.add(Object.assign(new Option(form[id], form[id], false, true), { hidden: true }));
   }
+  $("within").value = form.within ?? "";
   $("precompute").checked = Boolean(form.precompute);
 }
 
@@ -24,17 +26,19 @@ export function address() {
   const form = readForm();
   const fields = new URLSearchParams({ source: form.source });
   for (const id of selects) if ($(id).selectedIndex > 0) fields.set(id, form[id]);
+  if (form.within) fields.set("within", form.within);
   if (form.precompute) fields.set("precompute", "1");
   return `${location.origin}${location.pathname}#${fields}`;
 }
 
 // Returns the form that the address holds. With no source of its own, it gets the first example.
 export function readAddress() {
-  const { source, target, mode, precompute } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const { source, target, mode, within, precompute } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   return {
     source: source ?? $("examples").options[1].value,
     target,
     mode: mode === "written" ? "as-written" : mode, // as links that people have kept spell it
+    within,
     precompute: ["1", "true"].includes(precompute),
   };
 }

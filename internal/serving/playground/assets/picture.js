@@ -1,6 +1,6 @@
 // A plan's picture, in a frame that scrolls and zooms.
 
-import { mark } from "./editor.js";
+import { markOrigin } from "./editor.js";
 
 // A picture opens shrunk to its frame's width, if it can then still be read.
 // A phone is held closer, and its screen is finer.
@@ -15,10 +15,17 @@ export class Picture {
     section.querySelector(".in").onclick = () => this.zoom(this.scale * zoomStep);
     section.querySelector(".out").onclick = () => this.zoom(this.scale / zoomStep);
     section.querySelector(".fit").onclick = () => this.fit();
+    section.querySelector(".zoom").onclick = () => (this.zoomed = true);
   }
 
   // The SVG is parsed as XML, so nothing in it can run.
   show({ svg, boxes, refusal }) {
+    // A picture that its reader has zoomed keeps its view for as long as it shows the same plan.
+    const plan = JSON.stringify(boxes?.map(({ round, start, end }) => [round, start, end]));
+    if (plan !== this.plan) this.zoomed = false;
+    this.plan = plan;
+    this.view = [this.frame.scrollLeft, this.frame.scrollTop];
+
     const size = this.section.querySelector(".size");
     this.section.querySelector(".zoom").hidden = !svg;
     this.svg = svg && new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
@@ -32,25 +39,28 @@ export class Picture {
     this.section.style.minWidth = `min(${this.width * leastScale + 30}px, 100%)`;
     this.frame.replaceChildren(this.svg);
 
-    this.frame.onpointerleave = () => mark();
+    this.frame.onpointerleave = () => markOrigin();
     this.frame.onpointerover = ({ target }) => {
       const name = target.closest("[data-node]")?.dataset.node;
-      mark(boxes?.find((_, task) => `t${task}` === name), "origin");
+      markOrigin(boxes?.find((_, task) => `t${task}` === name));
     };
   }
 
-  // Shows the same plan with the values that a run has given it, and keeps the view.
+  // Shows the same plan with what became of each task, and brings a failure or else the answer into view.
   fillIn(drawing) {
-    const { scrollLeft, scrollTop } = this.frame;
     this.show(drawing);
-    this.zoom(this.scale);
-    this.frame.scrollTo(scrollLeft, scrollTop);
-    for (const task of drawing.boxes.keys()) this.light(task, "completed");
+    this.open();
+    for (const [task, { state }] of drawing.boxes.entries()) this.light(task, state);
+    this.centre(this.frame.querySelector('.task[data-state="failed"]') ?? [...this.frame.querySelectorAll(".task.chain")].at(-1));
   }
 
   // Sizes a new picture, once the page has given its frame a width, and shows where its longest chain starts.
   open() {
     if (!this.svg) return;
+    if (this.zoomed) {
+      this.zoom(this.scale);
+      return this.frame.scrollTo(...this.view);
+    }
     const fitting = this.frame.clientWidth / this.width;
     this.zoom(fitting >= leastScale ? Math.min(1, fitting) : 1);
     this.centre(this.svg.querySelector(".task.chain"));

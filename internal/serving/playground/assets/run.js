@@ -1,54 +1,98 @@
-// Runs a plan on the router, and lights up its tasks in a picture.
+// The Run button: one press sends the plan once, and shows what became of it.
 
-import { call } from "./api.js";
+import { Refused, Unauthorized, call } from "./api.js";
+import { readForm } from "./form.js";
+import { latest, noteTrouble, refresh } from "./report.js";
+import { follow, insist, isFinished } from "./router.js";
+import { $, pictures, say, showFailures, showValue, showWrites } from "./view.js";
 
-// The built-in agent is done before a frame is drawn, so each round is held long
-// enough to be seen. A task still lights only when the router reports it finished.
-const roundMillis = 350;
-const showMillis = 4000;
-const pollMillis = 100;
-const connections = 6; // that a browser opens to one server
+let busy = false;
 
-export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
-
-// Returns each task as the router last reported it. It stops after a round in which one failed.
-export async function run({ body, planned }, picture, signal, onRound) {
-  const light = (task, state) => {
-    signal.throwIfAborted();
-    picture.light(task, state);
-  };
-  const rounds = Array.from({ length: planned.rounds }, () => []);
-  for (const [task, { round }] of planned.boxes.entries()) {
-    rounds[round - 1].push(task);
-    light(task, "pending");
+export async function run() {
+  if (busy) return;
+  setBusy(true);
+  try {
+    // A fresh report has the agents' present ids, and none of the last run's numbers.
+    const signal = refresh();
+    const report = await latest;
+    if (report.error instanceof Unauthorized) $("key").focus();
+    if (report.runs && (!report.writes || (await consent(report.writes, signal)))) await send(report, signal);
+  } finally {
+    setBusy(false);
   }
-
-  const tasks = await call("tasks/compose", { body, signal });
-  for (const [round, members] of rounds.entries()) {
-    for (const task of members) light(task, "executing");
-    picture.follow();
-    onRound(round + 1);
-    const seen = sleep(Math.min(roundMillis, showMillis / rounds.length));
-    const queue = [...members];
-    const watch = async () => {
-      while (queue.length > 0) {
-        const task = queue.shift();
-        [tasks[task]] = await Promise.all([finished(tasks[task].taskId, signal), seen]);
-        light(task, tasks[task].state);
-      }
-    };
-    const failure = (await Promise.allSettled(Array.from({ length: connections }, watch))).find(({ reason }) => reason);
-    for (const task of members) light(task, tasks[task].state); // pending again, if the router could not be asked
-    if (failure) throw failure.reason;
-    if (members.some((task) => tasks[task].state === "failed")) break;
-  }
-  return tasks;
 }
 
-async function finished(id, signal) {
-  for (;;) {
-    const task = await call(`tasks/${encodeURIComponent(id)}`, { signal });
-    if (task.state === "completed" || task.state === "failed") return task;
-    await sleep(pollMillis);
+// A button that was really disabled would lose the focus.
+function setBusy(value) {
+  busy = value;
+  $("run").setAttribute("aria-disabled", value);
+}
+
+async function consent(writes, signal) {
+  const dialog = $("consent");
+  showWrites($("writes"), writes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  signal.addEventListener("abort", () => dialog.close(""));
+  await new Promise((resolve) => (dialog.onclose = resolve));
+  return dialog.returnValue === "run" && !signal.aborted;
+}
+
+// Once the form has changed, which aborts outdated, the page no longer shows the run.
+// One with writes is still followed to its end, so that their fate can be told.
+async function send({ body, planned, writes }, outdated) {
+  const form = readForm();
+  const signal = writes ? undefined : outdated;
+  const whileShown = (show) => (...args) => outdated.aborted || show(...args);
+  const light = whileShown((task, state) => pictures.planned.light(task, state));
+  let progress = "Sending the plan to the router…";
+  const tell = whileShown((outage) => (outage ? say(`${outage.message} The run may still be going on, so this page will keep asking.`, "bad") : say(progress)));
+  const onRound = whileShown((round) => {
+    progress = `Running round ${round} of ${planned.rounds}…`;
+    pictures.planned.follow();
+    tell();
+  });
+
+  for (const task of planned.boxes.keys()) light(task, "pending");
+  record(writes?.map((write) => ({ ...write, fate: "waiting…" })));
+  tell();
+  let tasks;
+  try {
+    tasks = await call("tasks/compose", { body, signal }); // never repeated
+    await follow(tasks, planned, { signal, light, onRound, onOutage: tell });
+    const verdict = await insist("playground/check", { body: JSON.stringify({ ...form, tasks }), signal, onOutage: tell });
+    if (!verdict.planned) throw verdict.error;
+    record(verdict.writes);
+    whileShown(showVerdict)(verdict);
+  } catch (error) {
+    const refused = !tasks && error instanceof Refused;
+    const fate = (task) => (refused ? "not made" : tasks?.[task].state === "completed" ? "made" : "may have been made");
+    record(writes?.map((write) => ({ ...write, fate: fate(write.task) })));
+    if (outdated.aborted) return;
+    for (const task of planned.boxes.keys()) if (!isFinished(tasks?.[task])) light(task, refused ? "skipped" : "unknown");
+    say(refused ? "Nothing was run." : "How the run ended is not known.", "bad");
+    showFailures({ message: error.message });
+    noteTrouble(error);
+    if (error instanceof Unauthorized) return $("key").focus();
   }
+  // On a phone the verdict starts at the foot of the screen, or below it.
+  if (!outdated.aborted) for (const id of ["failures", "status"]) $(id).scrollIntoView({ block: "nearest" });
+}
+
+function showVerdict(verdict) {
+  pictures.planned.fillIn(verdict.planned);
+  if (verdict.error) {
+    say("The run failed.", "bad");
+    showFailures(verdict.error);
+  } else {
+    showValue(verdict);
+    say(verdict.agreement, "good");
+  }
+}
+
+// The list of writes outlasts any change to the form, until other writes are sent.
+function record(writes) {
+  if (!writes) return;
+  showWrites($("fates"), writes);
+  $("ledger").hidden = false;
 }

@@ -1,6 +1,6 @@
 // Shows a report from the server. Its text goes in only as text.
 
-import { mark, select } from "./editor.js";
+import { markError, revealMark, select } from "./editor.js";
 import { Picture } from "./picture.js";
 
 export const $ = (id) => document.getElementById(id);
@@ -10,12 +10,14 @@ export const pictures = { written: new Picture($("written")), planned: new Pictu
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 export function say(text, tone = "") {
-  Object.assign($("status"), { textContent: text, className: tone });
+  if (text !== $("status").textContent) $("status").textContent = text; // or a screen reader would say it again
+  $("status").className = tone;
 }
 
 export function show(report) {
   const { error, written, planned } = report;
-  showProblems(error);
+  showProblems($("problems"), error);
+  $("source").setAttribute("aria-invalid", Boolean(error?.line));
   showValue(report);
   showFact("reading", report.reading);
   for (const cost of ["rounds", "tasks"]) showCost(cost, written?.[cost], planned?.[cost]);
@@ -45,22 +47,36 @@ export function showValue({ value, unknown, fraction, doubt = "", answers = [] }
   $("answers").replaceChildren(...answers.map((answer) => element("li", "", answer)));
 }
 
+// Shows why a run failed, or with no error hides that.
+export function showFailures(error) {
+  showProblems($("failures"), error);
+  revealMark();
+}
+
+// Lists calls, each with its fate if it has one.
+export function showWrites(list, writes) {
+  list.replaceChildren(...writes.map(({ call, fate }) => {
+    const item = element("li", "", fate ? `${call}: ` : call);
+    if (fate) item.append(element("strong", "", fate));
+    return item;
+  }));
+}
+
 export function showTools(agents) {
   $("tools").replaceChildren(...agents.flatMap(({ title, tools }) => [element("dt", "", title), element("dd", "", tools.join("\n"))]));
 }
 
 // Stops what is shown from pointing into a source that has changed since.
 export function detach() {
-  mark();
+  showFailures();
   for (const place of document.querySelectorAll(".place")) place.onclick = null;
   for (const name in pictures) pictures[name].detach();
 }
 
-function showProblems(error) {
-  $("problems").hidden = !error;
-  $("source").setAttribute("aria-invalid", Boolean(error?.line));
-  mark(error?.line && error, "error");
-  $("problems").replaceChildren(...(error ? [error, ...(error.others ?? [])] : []).map(problem));
+function showProblems(list, error) {
+  list.hidden = !error;
+  markError(error);
+  list.replaceChildren(...(error ? [error, ...(error.others ?? [])] : []).map(problem));
 }
 
 // An error has a place in the source, or a way to retry, or neither.

@@ -103,9 +103,11 @@ func (f *firefox) until(js string) {
 
 // The keys that WebDriver gives a code.
 const (
-	keyEnter   = "\ue007"
-	keyControl = "\ue009"
-	keyDown    = "\ue015"
+	keyBackspace = "\ue003"
+	keyTab       = "\ue004"
+	keyEnter     = "\ue007"
+	keyControl   = "\ue009"
+	keyDown      = "\ue015"
 )
 
 // press types each chord, whose keys are held together.
@@ -123,7 +125,8 @@ func (f *firefox) press(chords ...string) {
 }
 
 func TestInFirefox(t *testing.T) {
-	server := httptest.NewServer(site(""))
+	m := newMarket(t)
+	server := httptest.NewServer(m.register(site("")))
 	t.Cleanup(server.Close)
 	f := startFirefox(t)
 	f.send("browsingContext.navigate", object{"context": f.tab, "url": server.URL, "wait": "complete"}, nil)
@@ -155,4 +158,14 @@ func TestInFirefox(t *testing.T) {
 	f.until(`source.focus(), source.setSelectionRange(11, 11), true`)
 	f.press("/", "0")
 	f.until(`document.querySelector(".message")?.textContent.includes("zero") && document.querySelector("mark.error") !== null`)
+
+	f.press(keyControl+"a", "a", ":", keyEnter, "b", keyEnter, keyBackspace, "c")
+	f.until(`source.value === "a:\n    b\nc"`)
+
+	f.until(script(`source.select(), document.execCommand("insertText", false, %s)`, purchase))
+	f.press(keyControl + keyEnter)
+	f.until(`consent.open && document.activeElement === decline`)
+	f.press(keyTab, keyEnter)
+	f.until(`fates.textContent.endsWith(": made")`)
+	require.Equal(t, 1, m.calls("buy"))
 }

@@ -114,7 +114,7 @@ func TestErrorsAreMarkedAtTheirPlace(t *testing.T) {
 		assert.Equal(t, c.place, p.text(".place"))
 		assert.Equal(t, c.marked, p.text("mark.error"))
 		assert.Empty(t, p.text("#value"), "the value of an earlier expression")
-		assert.Equal(t, 3, p.count(".actions :disabled"))
+		assert.Equal(t, 3, p.count("main .actions :disabled"))
 		p.screenshot("error")
 
 		p.click(".place")
@@ -158,7 +158,7 @@ func TestALateAnswerIsNotShown(t *testing.T) {
 		const send = fetch;
 		window.fetch = async (path, {signal, ...rest}) => {
 			const response = await send(path, rest), text = await response.text();
-			setTimeout(() => window.handled = JSON.parse(text).value);
+			setTimeout(() => window.handled ||= JSON.parse(text).value === "112");
 			return {ok: true, headers: response.headers, text: async () => text};
 		};
 		true }`)
@@ -167,7 +167,7 @@ func TestALateAnswerIsNotShown(t *testing.T) {
 	<-arrived
 	p.enter("222 + 2")
 	release()
-	p.until(`window.handled === "112"`)
+	p.until(`window.handled`)
 	assert.Equal(t, "224", p.text("#value"))
 	assert.Contains(t, p.text("#planned .task"), "224")
 	assert.Contains(t, p.copied("#copy-json", "JSON"), "222")
@@ -206,8 +206,8 @@ func TestRunShowsAFailure(t *testing.T) {
 		working.ServeHTTP(w, r)
 	}), tutorial)
 	p.click("#run")
-	p.untilStatus("task 1")
-	assert.Contains(t, p.text("#status"), "failed: <b>no</b>")
+	p.untilStatus("The run failed")
+	assert.Contains(t, p.text("#failures .message"), "task 1 (subtract) failed: <b>no</b>")
 	assert.Equal(t, "20 - 5", strings.Trim(p.text("mark.error"), "()"))
 	assert.Equal(t, 1, p.count(`.task[data-state="failed"][data-node="t1"]`))
 	assert.Zero(t, p.count(`[data-state="executing"]`))
@@ -224,11 +224,13 @@ func TestALinkRestoresTheForm(t *testing.T) {
 	p.choose("target", "calcc")
 	p.choose("mode", "tasks")
 	p.click("#precompute")
+	p.click("#within")
+	p.do(chromedp.KeyEvent("0.005"))
 	link := p.copied("#share", "link")
 
 	p.do(chromedp.Navigate(p.server.URL+"/?elsewhere"), chromedp.Navigate(link))
 	p.settle()
-	assert.Equal(t, []any{source, "calcc", "tasks", true}, evaluate[[]any](p, `[source.value, target.value, mode.value, precompute.checked]`))
+	assert.Equal(t, []any{source, "calcc", "tasks", "0.005", true}, evaluate[[]any](p, `[source.value, target.value, mode.value, within.value, precompute.checked]`))
 	assert.Equal(t, "9", p.text("#value"))
 
 	evaluate[string](p, `location.hash = "source=2*4&mode=written&precompute=0"`)
@@ -263,9 +265,9 @@ func TestAServerWithAKey(t *testing.T) {
 	p.settle()
 	assert.Equal(t, "The server refused that key.", p.text("#key-help"))
 
-	p.click("#key")
-	p.do(chromedp.KeyEvent(key + kb.Enter))
-	p.settle()
+	p.do(chromedp.KeyEvent(key + kb.Enter)) // with no click, as anyone would try again
+	p.until(`unlock.hidden && value.textContent === "45" && document.activeElement === source`)
+	assert.NotContains(t, evaluate[string](p, `source.value + location.href`), "s3cret")
 	p.do(chromedp.Reload())
 	p.settle()
 	p.click("#run")
@@ -279,11 +281,11 @@ func TestAServerWithAKey(t *testing.T) {
 func TestKeyboardReachesEveryControl(t *testing.T) {
 	p := open(t, site(""), tutorial)
 	var stops []string
-	for range 19 {
+	for range 20 {
 		stops = append(stops, evaluate[string](p, `document.activeElement.closest("[id]").id`))
 		p.do(chromedp.KeyEvent(kb.Tab))
 	}
-	assert.Equal(t, "source target mode precompute examples run copy-json copy-curl share written planned agents json", strings.Join(slices.Compact(stops), " "))
+	assert.Equal(t, "source target mode within precompute examples run copy-json copy-curl share written planned agents json", strings.Join(slices.Compact(stops), " "))
 }
 
 func TestLargePlansAndNarrowScreens(t *testing.T) {

@@ -31,8 +31,7 @@ func TestASuspendedServer(t *testing.T) {
 	// Only the page's long wait is cut short.
 	evaluate[bool](p, `{ const set = setTimeout; window.setTimeout = (f, millis) => set(f, millis > 10000 ? 2000 : millis); true }`)
 	p.click("#run")
-	p.untilStatus("Sending")
-	p.untilStatus("The server has not answered")
+	p.until(`problems.textContent.includes("has not answered")`)
 
 	p.paste("7*8")
 	p.until(`getComputedStyle(waiting).visibility === "visible"`)
@@ -83,6 +82,42 @@ func TestAnExampleDoesNotDestroyTypedText(t *testing.T) {
 	evaluate[bool](p, `source.focus(), true`)
 	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
 	p.until(`source.value === "12*34" && value.textContent === "408"`)
+}
+
+func TestUndoTakesBackAnExamplesSettings(t *testing.T) {
+	p := open(t, site(""), "12*34")
+	p.choose("mode", "tasks")
+	p.choose("examples", evaluate[string](p, `examples.querySelector("[data-target]").value`))
+	evaluate[bool](p, `source.focus(), true`)
+	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
+	p.until(`value.textContent === "408" && target.value === "edenlayer" && mode.value === "tasks"`)
+	evaluate[bool](p, `document.execCommand("redo")`)
+	p.until(`source.value.startsWith("sqrt") && target.value === "calcc" && mode.value === "default"`)
+}
+
+func TestTheEditorKeepsIndentation(t *testing.T) {
+	p := open(t, site(""), "")
+	lines := []string{"n = 0 # note:", "for k in 1..3: # each", `if k != "#":`, "n += k", kb.Backspace + "n *= 2", kb.Backspace + "n"}
+	p.do(chromedp.KeyEvent(strings.Join(lines, kb.Enter)))
+	assert.Equal(t, "n = 0 # note:\nfor k in 1..3: # each\n    if k != \"#\":\n        n += k\n    n *= 2\nn", evaluate[string](p, `source.value`))
+	p.do(chromedp.KeyEvent(kb.Tab))
+	assert.Equal(t, "target", evaluate[string](p, `document.activeElement.id`))
+
+	p.paste("if 1:\n    ")
+	p.do(chromedp.KeyEvent(strings.Repeat(kb.Enter, 20)))
+	p.until(`editor.scrollHeight - editor.scrollTop - editor.clientHeight < 40 && source.scrollTop === 0`) // the caret's line is in view
+}
+
+func TestWithin(t *testing.T) {
+	p := open(t, site(""), "9007199254740993 - 9000000000000000")
+	assert.Contains(t, p.text(".hint"), "float64")
+	p.click("#within")
+	p.do(chromedp.KeyEvent("2,5"))
+	p.until(`problems.textContent.includes("above 0")`)
+	p.do(chromedp.KeyEvent(kb.Backspace + kb.Backspace))
+	p.until(`problems.hidden`)
+	p.click("#run")
+	p.untilStatus("The agent agrees: 7199254740993, to within 2: it gave 7199254740992")
 }
 
 func TestRunSaysThatTheAgentAgrees(t *testing.T) {
