@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -102,7 +103,10 @@ func noteDoubt(cmd *cobra.Command, answer ast.Data, line int) {
 }
 
 // fractions prints each answer in lowest terms.
-func fractions(program *graph.Graph, answer ast.Data) (text string, err error) {
+func fractions(ctx context.Context, program *graph.Graph, answer ast.Data) (text string, err error) {
+	if err := evaluator.CheckInFull(ctx, program, answer); err != nil {
+		return "", err
+	}
 	nodes := slices.Collect(program.Answer().Numbers())
 	text = string(answer.Append(nil, func(dst []byte, value number.Value) []byte {
 		fraction, ok := value.Fraction()
@@ -136,7 +140,7 @@ func (c *evalCommand) lineFormat(cmd *cobra.Command) batchFormat {
 
 func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *graph.Graph, answer ast.Data, line int) ([]byte, error) {
 	if c.exact {
-		text, err := fractions(program, answer)
+		text, err := fractions(cmd.Context(), program, answer)
 		return append(dst, text...), err
 	}
 	noteDoubt(cmd, answer, line)

@@ -87,6 +87,9 @@ func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) 
 	all := *program
 	all.SetAnswer(wanted)
 	values, err := evaluator.Answer(ctx, &all)
+	if err == nil && memory.Room == 0 { // or else hasRoom stops sooner
+		err = evaluator.CheckInFull(ctx, &all, values) // since they may be saved
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ var precisions = [...]uint{192, 1024, 4096, 16384}
 type Context struct {
 	level                int // in precisions
 	steps, fractionSteps int64
+	printSteps           int64 // spent, of an allowance of their own
+	held                 int   // bytes
 	err                  *Error
 	meter                work.Meter
 	factorial            knownFactorial
@@ -87,6 +89,9 @@ func (c *Context) begin(level int) { c.level, c.err, c.scale, c.roundings = leve
 
 // IsSpent reports whether the fault is that the budget has run out.
 func (c *Context) IsSpent() bool { return c.err == errTooHard }
+
+// IsStopped reports whether the meter has ended the work.
+func (c *Context) IsStopped() bool { return c.meter.Err() != nil }
 
 // Level counts the times that the precision has been raised.
 func (c *Context) Level() int { return c.level }

@@ -12,7 +12,7 @@ import (
 // Vouch faults unless every digit that v would print is sure. Call it on each
 // result before the result is shown or kept.
 func (c *Context) Vouch(v Value) {
-	if b, ok := v.form.(*bounded); ok && !b.isNarrow() && !c.isZeroWithinRounding(b) {
+	if b, ok := v.form.(*bounded); ok && c.spend(400) && !b.isNarrow() && !c.isZeroWithinRounding(b) {
 		c.fail(errImprecise)
 	}
 }
@@ -26,6 +26,9 @@ func (c *Context) ZeroIsSettled(v Value) bool {
 func (c *Context) IsSettled(v Value) bool {
 	if !v.IsBounded() || v.Sign() == 0 || !looksWhole(v.Float64()) {
 		return c.ZeroIsSettled(v)
+	}
+	if !c.spend(4000 + int64(c.precision())) {
+		return false
 	}
 	_, rest := v.nearestWhole()
 	return rest.sign() != 0 || c.isZeroWithinRounding(rest)

@@ -31,6 +31,7 @@ var (
 	errTooSmall = &Error{Limit, "this number is too close to zero", magnitudeHint}
 	errTooLong  = &Error{Limit, "this number has too many digits", "a number may have about a million significant digits"}
 	errTooHard  = &Error{Limit, "this program takes too much work to evaluate", "use fewer or smaller huge numbers, or split the program"}
+	errTooBulky = &Error{Limit, "this program keeps too many huge numbers at once", errTooHard.Hint}
 	errStopped  = &Error{Fault: Limit} // Context.Err gives the meter's own error in its place
 
 	errDivisionByZero = &Error{DivisionByZero, "division by zero", "the divisor works out to exactly 0"}

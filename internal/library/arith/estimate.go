@@ -23,6 +23,9 @@ func wholeEstimate(n int64) *Estimate { return &Estimate{exact: small{n, 1}} }
 
 func (z *Estimate) isExact() bool { return z.exact.den != 0 }
 
+// IsSet is false of the zero Estimate.
+func (z *Estimate) IsSet() bool { return z.isExact() || z.near.hi != 0 || z.near.err != 0 }
+
 func (z *Estimate) isZero() bool { return z.isExact() && z.exact.num == 0 }
 
 func (z *Estimate) double() double {

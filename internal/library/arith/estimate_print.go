@@ -11,12 +11,11 @@ type Source interface {
 }
 
 // deferred is a result of which an Estimate has shown all that most callers
-// want: its nearest float64, that it is not whole, and usually how it prints.
+// want: its nearest float64, that it is not whole, and so how it prints.
 type deferred struct {
-	estimate Estimate
-	isPlain  bool // already known to print as its nearest float64
-	source   Source
-	index    int
+	near   double
+	source Source
+	index  int
 
 	once  sync.Once
 	built Value
@@ -34,17 +33,9 @@ func (z *Estimate) Value(source Source, index int) (Value, bool) {
 		v, err := d.value()
 		return v, err == nil
 	case outcome == isLong && z.fixesFloat64():
-		return Value{form: &deferred{estimate: *z, isPlain: true, source: source, index: index}}, true
+		return Value{form: &deferred{near: z.near, source: source, index: index}}, true
 	}
 	return Value{}, false
-}
-
-// LazyValue is Value for a cheap source, since printing the result may call on it too.
-func (z *Estimate) LazyValue(source Source, index int) (Value, bool) {
-	if z.isExact() || !z.fixesFloat64() || z.near.reachesWhole() {
-		return z.Value(source, index)
-	}
-	return Value{form: &deferred{estimate: *z, source: source, index: index}}, true
 }
 
 // Float64 returns the nearest float64, and whether that is sure.
@@ -59,18 +50,6 @@ func (z *Estimate) Float64() (float64, bool) {
 func (z *Estimate) fixesFloat64() bool {
 	nearest, sure := z.near.nearest()
 	return sure && !looksWhole(nearest) && z.near.err <= math.Abs(nearest)/(1<<(vouchedBits+4))
-}
-
-func (d *deferred) nearest() float64 { return d.estimate.near.hi }
-
-func (d *deferred) append(dst []byte) []byte {
-	if d.isPlain {
-		return appendFloat(dst, d.nearest())
-	}
-	if text, ok := d.estimate.Append(dst); ok {
-		return text
-	}
-	return d.build().Append(dst)
 }
 
 // Append is [Value.Append], if z is enough to print the number.
@@ -90,7 +69,7 @@ func (d *deferred) build() Value {
 		var err error
 		if d.built, err = d.source.Value(d.index); err != nil {
 			// It took too much work, but the estimate still stands.
-			c, near := NewContext(), d.estimate.near
+			c, near := NewContext(), d.near
 			c.scale = MaxDenominatorBits
 			d.built = c.bound(c.add(c.add(floatPoint(near.hi), floatPoint(near.lo)), around(floatPoint(near.err).lo)))
 		}

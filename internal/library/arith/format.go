@@ -22,7 +22,7 @@ func (v Value) String() string { return string(v.Append(make([]byte, 0, 48))) }
 func (v Value) Append(dst []byte) []byte {
 	switch form := v.form.(type) {
 	case *deferred:
-		return form.append(dst)
+		return appendFloat(dst, form.near.hi)
 	case *decimal:
 		if form.printsInFull() {
 			return form.append(dst, MaxExponent)
@@ -35,11 +35,13 @@ func (v Value) Append(dst []byte) []byte {
 	switch f := v.Float64(); {
 	case looksWhole(f):
 		return append(dst, v.formatNearWhole()...)
-	case math.Abs(f) >= 0x1p-1022 && !math.IsInf(f, 0) || v.Sign() == 0:
+	case isNormal(f) || v.Sign() == 0:
 		return appendFloat(dst, f)
 	}
 	return append(dst, formatWide(v.approximation())...)
 }
+
+func isNormal(f float64) bool { return math.Abs(f) >= 0x1p-1022 && !math.IsInf(f, 0) }
 
 // Fraction prints an exact value in lowest terms, as 7 or -22/7.
 func (v Value) Fraction() (text string, exact bool) {

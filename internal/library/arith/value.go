@@ -87,15 +87,24 @@ func (v Value) Float64() float64 {
 	case *decimal:
 		f = form.float64()
 	case *deferred:
-		f = form.nearest()
+		f = form.near.hi
 	case nil, *big.Rat:
-		f, _ = v.rat().Float64()
+		f = ratFloat64(v.rat())
 	default:
 		f, _ = v.approximation().Float64()
 	}
 	if f == 0 {
 		return 0 // never -0
 	}
+	return f
+}
+
+// ratFloat64 spares a long division where the lengths alone put r outside float64's range.
+func ratFloat64(r *big.Rat) float64 {
+	if exponent := r.Num().BitLen() - r.Denom().BitLen(); exponent > 1100 || exponent < -1100 {
+		return math.Ldexp(float64(r.Sign()), exponent)
+	}
+	f, _ := r.Float64()
 	return f
 }
 
@@ -131,7 +140,7 @@ func (v Value) Sign() int {
 		}
 		return 1
 	case *deferred:
-		return int(math.Copysign(1, form.nearest()))
+		return int(math.Copysign(1, form.near.hi))
 	}
 	return int(max(-1, min(1, v.num)))
 }

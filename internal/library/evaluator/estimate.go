@@ -1,99 +1,78 @@
 package evaluator
 
 import (
-	"context"
 	"slices"
-	"sync"
-
-	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/operation"
-	"github.com/calcc-dev/calcc/internal/library/work"
 )
 
-// sheet holds the estimates of a program's nodes.
-type sheet struct {
-	slots  []arith.Estimate
-	slotOf []int32 // nil if each node has its own slot
-	scratch
+// estimate works through the nodes up to this one in machine words, and returns
+// its estimate. That is nil if it needs more than machine words, or has a fault.
+func (k *Incremental) estimate(id graph.ID) *arith.Estimate {
+	if int(id) >= cap(k.estimates) {
+		k.estimates = slices.Grow(k.estimates, cap(k.program.Nodes)-len(k.estimates))
+	}
+	for next := graph.ID(len(k.estimates)); next <= id; next++ {
+		k.estimates = k.estimates[:next+1]
+		if k.context.Count(stepsPerNode); k.context.IsStopped() || !k.fill(next) {
+			k.estimates[next] = arith.Estimate{}
+			k.suspects = append(k.suspects, next)
+		}
+	}
+	if !k.estimates[id].IsSet() {
+		return nil
+	}
+	return &k.estimates[id]
+}
+
+func (k *Incremental) fill(id graph.ID) bool {
+	z := &k.estimates[id]
+	if v, isLeaf := k.leaf(id); isLeaf {
+		return z.Set(v)
+	}
+	k.operands = k.operands[:0]
+	for _, arg := range k.program.Args(id) {
+		if !k.estimates[arg].IsSet() {
+			return false
+		}
+		k.operands = append(k.operands, &k.estimates[arg])
+	}
+	return k.scratch.apply(&operation.Table[k.program.Nodes[id].Op], z, k.operands)
+}
+
+// leaf returns the value of a node that has no operands to work on: a literal, an
+// input on trial, or else 0 in place of an unknown.
+func (k *Incremental) leaf(id graph.ID) (arith.Value, bool) {
+	switch op := k.program.Nodes[id].Op; {
+	case op == ast.Number:
+		return arith.Value(k.program.Number(id)), true
+	case k.trial == nil:
+		return arith.Value{}, k.varies(id) && !k.dividesByKnown(id)
+	case op == ast.Input:
+		return k.trial.value(k.program.Name(id)), true
+	default:
+		return arith.Value{}, op == ast.Call || op == ast.Member
+	}
+}
+
+// small returns the node's value, if machine words find it exactly.
+func (k *Incremental) small(id graph.ID) (arith.Value, bool) {
+	x := new(arith.Estimate)
+	if k.program.Nodes[id].Op == ast.Number { // spares a pass over the nodes before it
+		x.Set(arith.Value(k.program.Number(id)))
+	} else if x = k.estimate(id); x == nil {
+		return arith.Value{}, false
+	}
+	return x.Exact()
 }
 
 // scratch is the room for calls into the table of operations.
 type scratch struct {
-	pair     [2]*arith.Estimate
-	operands []*arith.Estimate
-	values   []arith.Value
-	context  arith.Context
-}
-
-var sheets = sync.Pool{New: func() any { return new(sheet) }}
-
-// estimate evaluates the whole program in machine words, and keeps at least the
-// wanted nodes. The sheet is nil if some node needs more than that, or has a fault.
-func estimate(ctx context.Context, p *graph.Graph, needs unknowns, wanted []graph.ID) (*sheet, error) {
-	const (
-		shareFrom = 1 << 15 // nodes; sharing slots takes a pass of its own
-		stride    = 1 << 10 // nodes between reports to the meter
-	)
-	s, count, meter := sheets.Get().(*sheet), int32(len(p.Nodes)), work.NewMeter(ctx)
-	if count >= shareFrom {
-		s.slotOf, _, count = assignSlots(p, wanted)
-	}
-	s.slots = slices.Grow(s.slots[:0], int(count))[:count]
-	for first := 0; first < len(p.Nodes); first += stride {
-		end := min(first+stride, len(p.Nodes))
-		if err := meter.Spend(int64(end-first) * stepsPerNode); err != nil || !s.fill(p, needs, graph.ID(first), graph.ID(end)) {
-			s.release()
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-func (s *sheet) release() {
-	if s != nil {
-		s.slotOf = nil
-		sheets.Put(s)
-	}
-}
-
-func (s *sheet) at(id graph.ID) *arith.Estimate {
-	if s.slotOf != nil {
-		return &s.slots[s.slotOf[id]]
-	}
-	return &s.slots[id]
-}
-
-// fill estimates a run of nodes from their operands, and reports whether it could.
-func (s *sheet) fill(p *graph.Graph, needs unknowns, first, end graph.ID) bool {
-	ok := true
-	for id := first; ok && id < end; id++ {
-		switch op := p.Nodes[id].Op; {
-		case op == ast.Number:
-			ok = s.at(id).Set(literal(p, id))
-		case needs != nil && needs.skips(p, id):
-			s.at(id).Set(arith.Value{})
-		default:
-			ok = s.apply(&operation.Table[op], s.at(id), s.gather(p.Args(id)))
-		}
-	}
-	return ok
-}
-
-// gather returns the estimates of some nodes, until the next call.
-func (s *sheet) gather(ids []graph.ID) []*arith.Estimate {
-	if len(ids) == 2 { // as for most
-		s.pair[0], s.pair[1] = s.at(ids[0]), s.at(ids[1])
-		return s.pair[:]
-	}
-	s.operands = s.operands[:0]
-	for _, id := range ids {
-		s.operands = append(s.operands, s.at(id))
-	}
-	return s.operands
+	values  []arith.Value
+	context arith.Context
 }
 
 // apply sets z by the operation's quick meaning, or by its exact one where that
@@ -118,64 +97,4 @@ func (s *scratch) applyExactly(op *operation.Definition, z *arith.Estimate, oper
 	var exact arith.Estimate
 	result := op.Exact(&s.context, s.values)
 	return s.context.Err() == nil && exact.Set(result) && z.Copy(&exact)
-}
-
-// appendValues appends the nodes' values, if the sheet is enough to print them all.
-func (s *sheet) appendValues(dst []number.Value, p *graph.Graph, ids []graph.ID) ([]number.Value, bool) {
-	if s == nil {
-		return nil, false
-	}
-	var inFull arith.Source
-	for i, id := range ids {
-		v, ok := s.at(id).Exact()
-		if !ok {
-			if inFull == nil {
-				inFull = &later{program: p, ids: slices.Clone(ids)}
-			}
-			v, ok = s.at(id).Value(inFull, i)
-		}
-		if !ok {
-			return nil, false
-		}
-		dst = append(dst, number.Value(v))
-	}
-	return dst, true
-}
-
-// later finds in full the values whose printed digits are known. It has no
-// context, since it may be asked when their request is over.
-type later struct {
-	program *graph.Graph
-	ids     []graph.ID
-
-	once   sync.Once
-	values []arith.Value
-	err    error
-}
-
-func (l *later) Value(index int) (arith.Value, error) {
-	l.once.Do(func() {
-		l.values, l.err = evaluate(context.Background(), l.program, findUnknowns(l.program), l.ids, (*arith.Context).IsSettled)
-	})
-	if l.err != nil {
-		return arith.Value{}, l.err
-	}
-	return l.values[index], nil
-}
-
-// appendTruths appends the nodes' truths, if the sheet is enough for them all.
-func (s *sheet) appendTruths(dst []Truth, ids []graph.ID) ([]Truth, bool) {
-	if s == nil {
-		return nil, false
-	}
-	for _, id := range ids {
-		if v, exact := s.at(id).Exact(); exact {
-			dst = append(dst, truthOf(v))
-		} else if hi, lo, err, ok := s.at(id).Split(); ok {
-			dst = append(dst, Truth{Hi: hi, Lo: lo, Err: err})
-		} else {
-			return nil, false
-		}
-	}
-	return dst, true
 }

@@ -5,8 +5,9 @@
 // parts of a program is refused, with an [*ast.Error] that points at it. Work
 // ends with the error of its context once that has ended.
 //
-// Most programs are settled by one pass in machine words. The rest are
-// evaluated in math/big, and again at higher precision until they are decided.
+// Every node is first estimated in machine words (estimate.go), which settles most
+// programs. What that leaves open is computed in math/big (compute.go), and again at
+// higher precision until it is decided. [Prepared] repeats the estimates for many inputs.
 package evaluator
 
 import (
@@ -14,10 +15,8 @@ import (
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/internal/library/arith"
+	"github.com/calcc-dev/calcc/eval/graph"
 )
 
 // Value returns the true value of one node.
@@ -27,27 +26,10 @@ func Value(ctx context.Context, p *graph.Graph, id graph.ID) (number.Value, erro
 	return one[0], err
 }
 
-// Values appends the true values of some nodes to dst.
+// Values appends the true values of some nodes to dst. It refuses them if together
+// they would take too long to print.
 func Values(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []number.Value) ([]number.Value, error) {
-	needs := findUnknowns(p)
-	for _, id := range ids {
-		if needs.unknown(id) {
-			return nil, needs.refusal(p, id)
-		}
-	}
-	s, err := estimate(ctx, p, needs, ids)
-	if err != nil {
-		return nil, err
-	}
-	defer s.release()
-	if values, ok := s.appendValues(dst, p, ids); ok {
-		return values, nil
-	}
-	values, err := evaluate(ctx, p, needs, ids, (*arith.Context).IsSettled)
-	for _, v := range values {
-		dst = append(dst, number.Value(v))
-	}
-	return dst, err
+	return NewIncremental(ctx, p, nil).values(ids, dst)
 }
 
 // Truth is a node's true value, as closely as a float64 plan can be judged
@@ -70,54 +52,29 @@ type Truth struct {
 	Unknown bool
 }
 
-// Truths appends the truths of some nodes to dst. It refuses what Values
-// refuses, but for unknowns, and on most programs does not allocate.
+// Truths appends the truths of some nodes to dst. It refuses the faults that Values
+// does, but not an unknown.
 func Truths(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []Truth) ([]Truth, error) {
-	needs := findUnknowns(p)
-	s, err := estimate(ctx, p, needs, ids)
-	if err != nil {
-		return nil, err
-	}
-	defer s.release()
-	truths, ok := s.appendTruths(dst, ids)
-	if !ok {
-		values, err := evaluate(ctx, p, needs, ids, (*arith.Context).ZeroIsSettled)
-		if err != nil {
-			return nil, err
-		}
-		truths = dst
-		for _, v := range values {
-			truths = append(truths, truthOf(v))
-		}
-	}
-	for i, id := range ids {
-		if needs.unknown(id) {
-			truths[len(dst)+i] = Truth{Unknown: true}
-		}
-	}
-	return truths, nil
+	return NewIncremental(ctx, p, nil).truths(ids, dst)
 }
-
-func truthOf(v arith.Value) Truth {
-	hi, lo, err := v.Split()
-	return Truth{Hi: hi, Lo: lo, Err: err, Zero: v.Sign() == 0, Whole: v.IsWhole()}
-}
-
-func literal(p *graph.Graph, id graph.ID) arith.Value { return arith.Value(p.Number(id)) }
 
 // Answer returns the true value of each of the graph's answers, in their shape.
 func Answer(ctx context.Context, p *graph.Graph) (ast.Data, error) {
 	if err := ctx.Err(); err != nil {
 		return ast.Data{}, err
 	}
-	answer := p.Answer()
-	if answer.Kind == ast.KindNumber {
-		v, err := Value(ctx, p, answer.Number)
-		return ast.Data{Number: v, Name: answer.Name, Angle: answer.Angle}, err
+	if err := checkText(p); err != nil {
+		return ast.Data{}, err
 	}
-	values, err := Values(ctx, p, slices.Collect(answer.Numbers()), nil)
+	values, err := Values(ctx, p, slices.Collect(p.Answer().Numbers()), nil)
 	if err != nil {
 		return ast.Data{}, err
 	}
-	return InShape(answer, values), nil
+	return InShape(p.Answer(), values), nil
+}
+
+// InShape puts the values, in reading order, in the places of an answer's nodes.
+func InShape(shape ast.Datum[graph.ID], values []number.Value) ast.Data {
+	next := -1
+	return ast.Map(shape, func(graph.ID) number.Value { next++; return values[next] })
 }

@@ -2,10 +2,12 @@ package evaluator_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +21,7 @@ import (
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/internal/library/work"
 )
 
 func parse(t require.TestingT, source string) *graph.Graph {
@@ -148,6 +151,51 @@ func TestResultAsVariable(t *testing.T) {
 func TestWorkIsBudgeted(t *testing.T) {
 	_, err := trueValue(parse(t, "x = 2^3000000; "+strings.Repeat("x + 1 - x + ", 10_000)+"1"))
 	require.ErrorContains(t, err, "too much work")
+}
+
+func TestAnswerTooLargeToPrint(t *testing.T) {
+	for _, source := range []string{
+		"x = 7^999999; [x for k in 1..1000]",
+		"x = 7^999999/3; [x for k in 1..10000]",
+		"[1e999999 for k in 1..1000]",
+		"[k! for k in 1..7000]",
+	} {
+		_, err := evaluator.Answer(t.Context(), parse(t, source))
+		assert.ErrorContains(t, err, "too large to print", "%.50s", source)
+	}
+
+	p, text := graph.New("", 0), ast.Datum[graph.ID]{Kind: ast.KindText, Text: strings.Repeat("a", 100_000)}
+	p.SetAnswer(ast.Datum[graph.ID]{Kind: ast.KindList, Items: slices.Repeat([]ast.Datum[graph.ID]{text}, 1000)})
+	_, err := evaluator.Answer(t.Context(), p)
+	assert.ErrorContains(t, err, "too large to print")
+
+	p = parse(t, "x = (1 + 1/3^20)^1000; [x for k in 1..10000]")
+	answer, err := evaluator.Answer(t.Context(), p)
+	require.NoError(t, err)
+	assert.ErrorContains(t, evaluator.CheckInFull(t.Context(), p, answer), "too large to print")
+}
+
+func TestHugeNumbersHeldAtOnceAreLimited(t *testing.T) {
+	_, err := trueValue(parse(t, "x = 2^3000000; sum(x + k for k in 1..1000)"))
+	assert.ErrorContains(t, err, "too many huge numbers")
+}
+
+// A condition in each step must not start the balance from nothing, in fractions or in bounds.
+func TestLoopsGrowLinearly(t *testing.T) {
+	cost := func(steps int) (spent int64) {
+		ctx := work.WithPause(t.Context(), func(steps int64) error { spent += steps; return nil })
+		p := graph.New("", 0)
+		k := evaluator.NewIncremental(ctx, p, nil)
+		rate := p.Add(ast.Divide, ast.Span{}, p.AddNumber(number.Int(1001), ast.Span{}), p.AddNumber(number.Int(7), ast.Span{}))
+		for balance := rate; steps > 0; steps-- {
+			balance = p.Add(ast.Add, ast.Span{}, p.Add(ast.Multiply, ast.Span{}, balance, p.Add(ast.Sqrt, ast.Span{}, rate)), rate)
+			sign, err := k.Sign(balance)
+			require.NoError(t, errors.Join(err, k.Check()))
+			require.Equal(t, 1, sign)
+		}
+		return spent
+	}
+	assert.Less(t, cost(20_000), 5*cost(5_000))
 }
 
 func TestLongProductOfWholeNumbers(t *testing.T) {

@@ -1,6 +1,7 @@
 package evaluator
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -10,7 +11,6 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
-	"github.com/calcc-dev/calcc/internal/library/operation"
 	"github.com/calcc-dev/calcc/internal/library/work"
 )
 
@@ -23,94 +23,34 @@ type Prepared struct {
 	inputs  []graph.ID // for each name; NoID if the program does not use it
 	shape   ast.Datum[graph.ID]
 	answers []graph.ID // the numbers in shape
-	needs   unknowns
-	guards  []guard // if it comes from a trial, and is then right only for values that pass them
+	guards  []guard    // if it comes from a trial, and is then right only for values that pass them
 
-	constants []arith.Estimate // by node; nil if frames are of no use
-	frames    sync.Pool
-}
-
-// frame is the room for one evaluation, with every operand already looked up.
-type frame struct {
-	sheet
-	steps []step
-	done  int // of the steps
-}
-
-type step struct {
-	id       graph.ID
-	op       *operation.Definition
-	result   *arith.Estimate
-	operands []*arith.Estimate
+	frames *sync.Pool // nil if they are of no use
 }
 
 // Prepare takes the names of the inputs in the order in which their values will
 // come. It refuses a program that needs anything else, or has a fault whatever they are.
 func Prepare(ctx context.Context, p *graph.Graph, names []string) (*Prepared, error) {
 	pr := &Prepared{
-		program: p, names: names, shape: p.Answer(), needs: findUnknowns(p),
+		program: p, names: names, shape: p.Answer(),
 		inputs: slices.Repeat([]graph.ID{graph.NoID}, len(names)), answers: slices.Collect(p.Answer().Numbers()),
 	}
+	k := NewIncremental(ctx, p, nil)
 	for id := range graph.ID(len(p.Nodes)) {
-		switch op := p.Nodes[id].Op; {
-		case op == ast.Input && slices.Contains(names, p.Name(id)):
+		if p.Nodes[id].Op == ast.Input && slices.Contains(names, p.Name(id)) {
 			pr.inputs[slices.Index(names, p.Name(id))] = id
-		case op == ast.Input || op == ast.Call:
-			return nil, pr.needs.refusal(p, id)
+		} else if isSupplied(p, id) {
+			return nil, k.needKnown(id)
 		}
 	}
-	if _, err := Truths(ctx, p, nil, nil); err != nil {
+	if err := cmp.Or(checkText(p), k.Check()); err != nil {
 		return nil, err
 	}
-	// A longer program is no cheap source for a lazy value, and must heed its context.
-	if len(p.Nodes)*stepsPerNode < work.Quantum {
-		pr.constants = pr.estimateConstants(ctx)
+	// A longer program is no cheap source for a value in full, and must heed its context.
+	if len(p.Nodes)*stepsPerNode < work.Quantum && k.sharpenConstants() {
+		pr.frames = &sync.Pool{New: func() any { return newFrame(p, k.estimates, k.unknown) }}
 	}
-	pr.frames.New = func() any { return pr.newFrame() }
 	return pr, nil
-}
-
-func (pr *Prepared) estimateConstants(ctx context.Context) []arith.Estimate {
-	p := pr.program
-	s, exact := sheet{slots: make([]arith.Estimate, len(p.Nodes))}, NewIncremental(ctx, p, nil)
-	for id := range graph.ID(len(p.Nodes)) {
-		if pr.needs.unknown(id) {
-			continue
-		}
-		estimated := s.fill(p, nil, id, id+1)
-		if estimated && !s.at(id).MayHideExact() {
-			continue
-		}
-		// Settle here what would otherwise send every evaluation to math/big.
-		var better arith.Estimate
-		if v, err := exact.Value(id); err == nil && better.Set(arith.Value(v)) {
-			s.at(id).Copy(&better)
-		} else if !estimated {
-			return nil
-		}
-	}
-	return s.slots
-}
-
-func (pr *Prepared) newFrame() *frame {
-	p := pr.program
-	f := &frame{sheet: sheet{slots: slices.Clone(pr.constants), slotOf: make([]int32, len(p.Nodes))}}
-	for id := range graph.ID(len(p.Nodes)) {
-		switch op := p.Nodes[id].Op; {
-		case op == ast.Name:
-			f.slotOf[id] = f.slotOf[p.Args(id)[0]]
-		case op == ast.Input || !pr.needs.unknown(id):
-			f.slotOf[id] = int32(id)
-		default:
-			f.slotOf[id] = int32(id)
-			next := step{id: id, op: &operation.Table[op], result: f.at(id)}
-			for _, arg := range p.Args(id) {
-				next.operands = append(next.operands, f.at(arg))
-			}
-			f.steps = append(f.steps, next)
-		}
-	}
-	return f
 }
 
 // Program returns the program, with its inputs.
@@ -132,41 +72,59 @@ func (pr *Prepared) Answer(ctx context.Context, inputs []number.Value) (ast.Data
 	return InShape(pr.shape, values), nil
 }
 
-// InShape puts the values, in reading order, in the places of an answer's nodes.
-func InShape(shape ast.Datum[graph.ID], values []number.Value) ast.Data {
-	next := -1
-	return ast.Map(shape, func(graph.ID) number.Value { next++; return values[next] })
-}
-
 // Values appends to dst the true value of each number in the program's answer.
 func (pr *Prepared) Values(ctx context.Context, inputs, dst []number.Value) ([]number.Value, error) {
-	if pr.constants != nil {
-		f := pr.frames.Get().(*frame)
-		values, ok := pr.estimate(f, inputs, dst)
-		pr.frames.Put(f)
-		if ok {
-			return values, nil
+	var inFull *later
+	values, ok := quickly(pr, inputs, dst, func(i int, x *arith.Estimate) (number.Value, bool) {
+		if _, exact := x.Exact(); !exact && inFull == nil {
+			inFull = &later{program: pr.program, trial: newTrial(pr.names, inputs), ids: pr.answers}
+		}
+		return inFull.quickValue(i, x)
+	})
+	if ok {
+		return values, nil
+	}
+	return NewIncremental(ctx, pr.program, newTrial(pr.names, inputs)).values(pr.answers, dst)
+}
+
+// Truths appends to dst the truth of each number in the program's answer.
+func (pr *Prepared) Truths(ctx context.Context, inputs []number.Value, dst []Truth) ([]Truth, error) {
+	if truths, ok := quickly(pr, inputs, dst, quickTruth); ok {
+		return truths, nil
+	}
+	return NewIncremental(ctx, pr.program, newTrial(pr.names, inputs)).truths(pr.answers, dst)
+}
+
+// quickly appends what quick makes of each answer's estimate, if machine words are enough for all.
+func quickly[T any](pr *Prepared, inputs []number.Value, dst []T, quick func(int, *arith.Estimate) (T, bool)) ([]T, bool) {
+	f := pr.run(inputs)
+	if f == nil {
+		return nil, false
+	}
+	defer pr.frames.Put(f)
+	for i, id := range pr.answers {
+		result, ok := quick(i, f.at[id])
+		if dst = append(dst, result); !ok {
+			return nil, false
 		}
 	}
-	return Values(ctx, pr.with(inputs), pr.answers, dst)
+	return dst, true
 }
 
 // Append appends the answer as it prints, if machine words are enough for that.
 // Then there is no fault and no doubt.
 func (pr *Prepared) Append(dst []byte, inputs []number.Value) (text []byte, ok bool) {
-	if pr.constants == nil {
+	f := pr.run(inputs)
+	if f == nil {
 		return nil, false
 	}
-	f := pr.frames.Get().(*frame)
 	defer pr.frames.Put(f)
-	if ok = pr.begin(f, inputs) && f.advance(pr.program.Root()); !ok {
-		return nil, false
+	if pr.IsOneNumber() {
+		return f.at[pr.shape.Number].Append(dst)
 	}
-	if pr.shape.Kind == ast.KindNumber {
-		return f.at(pr.shape.Number).Append(dst)
-	}
+	ok = true
 	text = pr.shape.Append(dst, func(dst []byte, id graph.ID) []byte {
-		dst, printed := f.at(id).Append(dst)
+		dst, printed := f.at[id].Append(dst)
 		ok = ok && printed
 		return dst
 	})
@@ -175,87 +133,31 @@ func (pr *Prepared) Append(dst []byte, inputs []number.Value) (text []byte, ok b
 
 // Float64 returns the float64 nearest to an answer that is one number, if machine words are enough for that.
 func (pr *Prepared) Float64(inputs []number.Value) (nearest float64, ok bool) {
-	if pr.constants == nil || pr.shape.Kind != ast.KindNumber {
+	f := pr.run(inputs)
+	if f == nil {
 		return 0, false
 	}
+	defer pr.frames.Put(f)
+	if !pr.IsOneNumber() {
+		return 0, false
+	}
+	return f.at[pr.shape.Number].Float64()
+}
+
+// run returns a frame in which every node is estimated, or nil.
+func (pr *Prepared) run(inputs []number.Value) *frame {
+	return pr.frameIf(inputs, func(f *frame) bool { return f.advance(pr.program.Root()) })
+}
+
+// frameIf returns a frame for the inputs if it passes a test, and otherwise nil. The caller puts it back.
+func (pr *Prepared) frameIf(inputs []number.Value, passes func(*frame) bool) *frame {
+	if pr.frames == nil {
+		return nil
+	}
 	f := pr.frames.Get().(*frame)
-	if pr.begin(f, inputs) && f.advance(pr.program.Root()) {
-		nearest, ok = f.at(pr.shape.Number).Float64()
+	if f.begin(pr.inputs, inputs) && passes(f) {
+		return f
 	}
 	pr.frames.Put(f)
-	return nearest, ok
-}
-
-// begin sets the frame's inputs.
-func (pr *Prepared) begin(f *frame, inputs []number.Value) bool {
-	f.done = 0
-	for i, id := range pr.inputs {
-		if id != graph.NoID && !f.slots[id].Set(arith.Value(inputs[i])) {
-			return false
-		}
-	}
-	return true
-}
-
-// advance estimates the nodes up to last.
-func (f *frame) advance(last graph.ID) bool {
-	for ; f.done < len(f.steps) && f.steps[f.done].id <= last; f.done++ {
-		if s := &f.steps[f.done]; !f.apply(s.op, s.result, s.operands) {
-			return false
-		}
-	}
-	return true
-}
-
-func (pr *Prepared) estimate(f *frame, inputs, dst []number.Value) ([]number.Value, bool) {
-	if !pr.begin(f, inputs) || !f.advance(pr.program.Root()) {
-		return nil, false
-	}
-	var inFull *row
-	for i, id := range pr.answers {
-		v, ok := f.at(id).Exact()
-		if !ok {
-			if inFull == nil {
-				inFull = &row{pr, slices.Clone(inputs)}
-			}
-			if v, ok = f.at(id).LazyValue(inFull, i); !ok {
-				return nil, false
-			}
-		}
-		dst = append(dst, number.Value(v))
-	}
-	return dst, true
-}
-
-// with returns the program with numbers for its inputs.
-func (pr *Prepared) with(inputs []number.Value) *graph.Graph {
-	values := make(map[graph.ID]number.Value, len(inputs))
-	for i, id := range pr.inputs {
-		values[id] = inputs[i]
-	}
-	return pr.program.WithValues(values)
-}
-
-// row finds in full the answers for one set of inputs.
-type row struct {
-	prepared *Prepared
-	inputs   []number.Value
-}
-
-func (r *row) Value(index int) (arith.Value, error) {
-	return (&later{program: r.prepared.with(r.inputs), ids: r.prepared.answers[index:][:1]}).Value(0)
-}
-
-// Truths appends to dst the truth of each number in the program's answer.
-func (pr *Prepared) Truths(ctx context.Context, inputs []number.Value, dst []Truth) ([]Truth, error) {
-	if pr.constants != nil {
-		f := pr.frames.Get().(*frame)
-		defer pr.frames.Put(f)
-		if pr.begin(f, inputs) && f.advance(pr.program.Root()) {
-			if truths, ok := f.appendTruths(dst, pr.answers); ok {
-				return truths, nil
-			}
-		}
-	}
-	return Truths(ctx, pr.with(inputs), pr.answers, dst)
+	return nil
 }

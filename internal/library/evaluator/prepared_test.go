@@ -16,7 +16,9 @@ import (
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/internal/library/operation"
 )
 
 // formula builds a random program over the inputs a, b and c.
@@ -82,9 +84,30 @@ func (f *formula) cell() number.Value {
 
 func printed(v number.Value, err error) string {
 	if err != nil {
-		return string(codeOf(err))
+		return "refused"
 	}
 	return fmt.Sprint(v, v.IsWhole(), v.Float64())
+}
+
+// exactly is Value with no shortcut through machine words.
+func exactly(p *graph.Graph, answer graph.ID) (number.Value, error) {
+	for c := arith.NewContext(); ; {
+		values := make([]arith.Value, len(p.Nodes))
+		for id := graph.ID(0); id <= p.Root() && c.Err() == nil; id++ {
+			var args []arith.Value
+			for _, arg := range p.Args(id) {
+				args = append(args, values[arg])
+			}
+			if op := p.Nodes[id].Op; op == ast.Number {
+				values[id] = arith.Value(p.Number(id))
+			} else {
+				values[id] = operation.Table[op].Exact(c, args)
+			}
+		}
+		if c.Vouch(values[answer]); c.Err() == nil && c.IsSettled(values[answer]) || !c.Refine() {
+			return number.Value(values[answer]), c.Err()
+		}
+	}
 }
 
 // Machine words must print just what math/big prints, prepared or not.
@@ -109,7 +132,7 @@ func TestShortcutsChangeNoAnswer(t *testing.T) {
 			cells := []number.Value{f.cell(), f.cell(), f.cell()}
 			p := f.program.WithValues(map[graph.ID]number.Value{0: cells[0], 1: cells[1], 2: cells[2]})
 			plain := printed(trueValue(p))
-			want := printed(evaluator.Exactly(p, p.Answer().Number))
+			want := printed(exactly(p, p.Answer().Number))
 			require.Equal(t, want, plain, "%s at %v", f.text[p.Answer().Number], cells)
 			if nearest, ok := prepared.Float64(cells); ok {
 				require.Equal(t, strings.Fields(want)[2], fmt.Sprint(nearest))

@@ -1,12 +1,12 @@
 package evaluator
 
 import (
-	"context"
 	"errors"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
@@ -19,13 +19,16 @@ var codes = [...]ast.Code{
 }
 
 // refusal points a fault at the node that met it. Any other error is left as it is.
-func refusal(p *graph.Graph, id graph.ID, err error) error {
+func (k *Incremental) refusal(id graph.ID, err error) error {
 	fault, ok := errors.AsType[*arith.Error](err)
 	if !ok {
 		return err
 	}
-	where := p.Where(id, NewIncremental(context.Background(), p, nil).Small)
-	return errorAt(p, id, codes[fault.Fault], fault.Message+where, fault.Hint)
+	where := k.program.Where(id, func(id graph.ID) (number.Value, bool) {
+		v, ok := k.small(id)
+		return number.Value(v), ok && k.IsKnown(id)
+	})
+	return errorAt(k.program, id, codes[fault.Fault], fault.Message+where, fault.Hint)
 }
 
 func errorAt(p *graph.Graph, id graph.ID, code ast.Code, message, hint string) *ast.Error {

@@ -97,7 +97,7 @@ func (s *Shapes) try(ctx context.Context, values []number.Value) *Prepared {
 		}
 		return nil
 	})
-	t := &Trial{names: s.names, values: slices.Clone(values)}
+	t := newTrial(s.names, values)
 	p, err := s.read(limited, t)
 	if err != nil || t.spoiled {
 		return nil

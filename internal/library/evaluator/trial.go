@@ -30,6 +30,10 @@ type guard struct {
 	sign  int
 }
 
+func newTrial(names []string, values []number.Value) *Trial {
+	return &Trial{names: names, values: slices.Clone(values)}
+}
+
 func (t *Trial) value(name string) arith.Value {
 	return arith.Value(t.values[slices.Index(t.names, name)])
 }
@@ -42,12 +46,14 @@ func (k *Incremental) note(g guard, decided bool) {
 
 // fits reports whether the values surely make every decision as those on trial did.
 func (pr *Prepared) fits(inputs []number.Value) bool {
-	if pr.guards == nil || pr.constants == nil {
-		return pr.guards == nil
+	if pr.guards == nil {
+		return true
 	}
-	f := pr.frames.Get().(*frame)
-	defer pr.frames.Put(f)
-	return pr.begin(f, inputs) && f.passes(pr.guards)
+	f := pr.frameIf(inputs, func(f *frame) bool { return f.passes(pr.guards) })
+	if f != nil {
+		pr.frames.Put(f)
+	}
+	return f != nil
 }
 
 func (f *frame) passes(guards []guard) bool {
@@ -57,9 +63,9 @@ func (f *frame) passes(guards []guard) bool {
 		}
 		other := new(arith.Estimate)
 		if other.Set(arith.Int(guard.whole)); guard.b != graph.NoID {
-			other = f.at(guard.b)
+			other = f.at[guard.b]
 		}
-		if sign, sure := f.at(guard.a).Compare(other); !sure || sign != guard.sign {
+		if sign, sure := f.at[guard.a].Compare(other); !sure || sign != guard.sign {
 			return false
 		}
 	}

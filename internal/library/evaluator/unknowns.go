@@ -1,58 +1,56 @@
 package evaluator
 
 import (
+	"slices"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval/graph"
 )
 
-// unknowns says of each node whether it needs a value that arrives at run time.
-// It is nil for a program that has none.
-type unknowns []bool
+// IsKnown reports whether the node needs no input and no call. On trial, all are.
+func (k *Incremental) IsKnown(id graph.ID) bool { return k.trial != nil || !k.varies(id) }
 
-func findUnknowns(p *graph.Graph) unknowns {
+// varies reports whether the node needs a value that arrives at run time.
+func (k *Incremental) varies(id graph.ID) bool {
+	p := k.program
 	if !p.HasUnknowns() {
-		return nil
-	}
-	return make(unknowns, 0, len(p.Nodes)).extend(p, p.Root())
-}
-
-// extend covers the nodes up to last.
-func (u unknowns) extend(p *graph.Graph, last graph.ID) unknowns {
-	for id := graph.ID(len(u)); id <= last; id++ {
-		op := p.Nodes[id].Op
-		unknown := op == ast.Input || op == ast.Call
-		for _, arg := range p.Args(id) {
-			unknown = unknown || u[arg]
-		}
-		u = append(u, unknown)
-	}
-	return u
-}
-
-func (u unknowns) unknown(id graph.ID) bool { return u != nil && u[id] }
-
-// skips reports whether a node is left as 0. A division of an unknown by a known
-// value is not: it is done on that 0, because x/0 is a fault whatever x is.
-func (u unknowns) skips(p *graph.Graph, id graph.ID) bool {
-	if !u.unknown(id) {
 		return false
 	}
-	op := p.Nodes[id].Op
-	return op != ast.Divide && op != ast.FloorDivide && op != ast.Mod || u[p.Args(id)[1]]
+	for next := graph.ID(len(k.unknown)); next <= id; next++ {
+		k.unknown = append(k.unknown, isSupplied(p, next) || k.firstUnknown(p.Args(next)) >= 0)
+	}
+	return k.unknown[id]
 }
 
-// refusal points at the first unknown that a node needs.
-func (u unknowns) refusal(p *graph.Graph, id graph.ID) error {
-	for p.Nodes[id].Op != ast.Input && p.Nodes[id].Op != ast.Call {
-		for _, arg := range p.Args(id) {
-			if u[arg] {
-				id = arg
-				break
-			}
+func isSupplied(p *graph.Graph, id graph.ID) bool {
+	return p.Nodes[id].Op == ast.Input || p.Nodes[id].Op == ast.Call
+}
+
+func (k *Incremental) firstUnknown(ids []graph.ID) int {
+	return slices.IndexFunc(ids, func(id graph.ID) bool { return k.unknown[id] })
+}
+
+// dividesByKnown reports whether a node is worked out even if it is unknown,
+// because x/0 is a fault whatever x is.
+func (k *Incremental) dividesByKnown(id graph.ID) bool {
+	op := k.program.Nodes[id].Op
+	return (op == ast.Divide || op == ast.FloorDivide || op == ast.Mod) && !k.varies(k.program.Args(id)[1])
+}
+
+// needKnown refuses nodes that are not all known, and points at the first unknown that one needs.
+func (k *Incremental) needKnown(ids ...graph.ID) error {
+	p := k.program
+	for _, id := range ids {
+		if k.IsKnown(id) {
+			continue
 		}
+		for !isSupplied(p, id) {
+			id = p.Args(id)[k.firstUnknown(p.Args(id))]
+		}
+		if p.Nodes[id].Op == ast.Call {
+			return errorAt(p, id, ast.CodeUnknownValue, "what this call answers is not known until it is made", "")
+		}
+		return errorAt(p, id, ast.CodeUnknownValue, "the value of "+p.Name(id)+" is not known yet", "")
 	}
-	if p.Nodes[id].Op == ast.Call {
-		return errorAt(p, id, ast.CodeUnknownValue, "what this call answers is not known until it is made", "")
-	}
-	return errorAt(p, id, ast.CodeUnknownValue, "the value of "+p.Name(id)+" is not known yet", "")
+	return nil
 }

@@ -1,0 +1,82 @@
+package arith
+
+import "math/big"
+
+// A short program can ask for one huge number a million times. This file bounds
+// what values may cost once they have been computed: to keep, and to print.
+
+const (
+	// MaxPrinted is about the most bytes of long numbers, or of text, in one answer.
+	MaxPrinted = 50_000_000
+
+	stepsPerByte  = 25
+	maxPrintSteps = MaxPrinted * stepsPerByte
+	maxHeld       = 320 << 20 // bytes; the garbage collector may double that
+	overhead      = 160       // bytes in a large value, besides its digits
+)
+
+// ErrUnprintable refuses an answer that would take more than a second or two to print.
+var ErrUnprintable = &Error{Limit, "the answer is too large to print", "ask for fewer or smaller numbers, or for their sum or their logarithms"}
+
+// Size returns about how many bytes a computed v points to.
+func (v Value) Size() int {
+	switch form := v.form.(type) {
+	case *big.Rat:
+		return overhead + (form.Num().BitLen()+form.Denom().BitLen())/8
+	case *multiple:
+		return overhead + form.times.Size()
+	case *bounded:
+		return overhead + int(form.lo.Prec())/2
+	}
+	return 0
+}
+
+// Hold counts bytes that the caller keeps, or if negative lets go, and faults past the limit.
+func (c *Context) Hold(bytes int) {
+	if c.held += bytes; c.held > maxHeld && bytes > 0 {
+		c.fail(errTooBulky)
+	}
+}
+
+// PayToConvert pays for [Value.Split] or [Value.Float64].
+func (c *Context) PayToConvert(v Value) {
+	switch form := v.form.(type) {
+	case *decimal:
+		c.payToPrint(form.cost())
+	case *multiple:
+		c.payToPrint(20_000 + int64(v.Size()))
+	case *big.Rat, *bounded:
+		c.payToPrint(1000 + 2*int64(v.Size()))
+	}
+}
+
+// PayToPrint pays for [Value.String] and [Value.Doubt].
+func (c *Context) PayToPrint(v Value) {
+	if v.IsWhole() {
+		c.PayToPrintInFull(v)
+		return
+	}
+	if c.PayToConvert(v); c.err == nil && v.form != nil {
+		if f := v.Float64(); looksWhole(f) || !isNormal(f) { // bounds must find the digits
+			c.payToPrint(20_000)
+		}
+	}
+}
+
+// PayToPrintInFull pays for [Value.Fraction] or [Value.MarshalText].
+func (c *Context) PayToPrintInFull(v Value) {
+	if c.PayToConvert(v); c.err != nil {
+		return
+	}
+	if times, _, _ := v.built().split(); times.form != nil {
+		bits := 8 * (times.Size() - overhead)
+		c.payToPrint(max(int64(float64(bits)/log2Of10)*stepsPerByte, mulCost(bits, bits)))
+	}
+}
+
+func (c *Context) payToPrint(steps int64) {
+	if c.printSteps += steps; c.printSteps > maxPrintSteps {
+		c.fail(ErrUnprintable)
+	}
+	c.Count(steps)
+}

@@ -1,0 +1,103 @@
+package evaluator
+
+import (
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/internal/library/arith"
+	"github.com/calcc-dev/calcc/internal/library/operation"
+)
+
+// frame is the room in which a prepared program is estimated for one set of inputs.
+// It has a step for each operation that needs them, with every operand already looked up.
+type frame struct {
+	at    []*arith.Estimate // by node
+	steps []step
+	done  int // of the steps
+	scratch
+}
+
+type step struct {
+	id       graph.ID
+	op       *operation.Definition
+	result   *arith.Estimate
+	operands []*arith.Estimate
+}
+
+// sharpenConstants settles once what would otherwise send every evaluation to math/big.
+// It reports whether each node that needs no input then has an estimate.
+func (k *Incremental) sharpenConstants() bool {
+	for id := range graph.ID(len(k.program.Nodes)) {
+		if k.varies(id) {
+			continue
+		}
+		estimated := k.fill(id) // again, since its operands may have improved
+		if estimated && !k.estimates[id].MayHideExact() {
+			continue
+		}
+		var better arith.Estimate
+		if v, err := k.settle(nil, []graph.ID{id}, (*arith.Context).ZeroIsSettled); err == nil && better.Set(v[0]) {
+			k.estimates[id] = better
+		} else if !estimated {
+			return false
+		}
+	}
+	return true
+}
+
+// newFrame takes the estimates of the nodes that are not unknown, which is nil if none is.
+func newFrame(p *graph.Graph, constants []arith.Estimate, unknown []bool) *frame {
+	slots := slices.Clone(constants)
+	f := &frame{at: make([]*arith.Estimate, len(slots))}
+	type formula struct {
+		op   ast.Op
+		x, y *arith.Estimate
+	}
+	earlier := map[formula]*arith.Estimate{} // the library's definitions repeat themselves
+	for id := range graph.ID(len(slots)) {
+		op, args := p.Nodes[id].Op, p.Args(id)
+		if f.at[id] = &slots[id]; op == ast.Name {
+			f.at[id] = f.at[args[0]]
+		}
+		if op == ast.Name || op == ast.Input || unknown == nil || !unknown[id] {
+			continue
+		}
+		if len(args) == 2 {
+			key := formula{op, f.at[args[0]], f.at[args[1]]}
+			if earlier[key] != nil {
+				f.at[id] = earlier[key]
+				continue
+			}
+			earlier[key] = f.at[id]
+		}
+		next := step{id: id, op: &operation.Table[op], result: f.at[id]}
+		for _, arg := range args {
+			next.operands = append(next.operands, f.at[arg])
+		}
+		f.steps = append(f.steps, next)
+	}
+	return f
+}
+
+// begin sets the inputs.
+func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
+	f.done = 0
+	for i, id := range inputs {
+		if id != graph.NoID && !f.at[id].Set(arith.Value(values[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+// advance estimates the nodes up to last.
+func (f *frame) advance(last graph.ID) bool {
+	for ; f.done < len(f.steps) && f.steps[f.done].id <= last; f.done++ {
+		if s := &f.steps[f.done]; !f.apply(s.op, s.result, s.operands) {
+			return false
+		}
+	}
+	return true
+}
