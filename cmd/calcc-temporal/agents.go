@@ -19,7 +19,7 @@ func openRoster(cmd *cobra.Command, path string) (*router.Roster, error) {
 		if err != nil {
 			return nil, failure{exitLocal, err}
 		}
-		if entries, err = agents.ParseFile(text); err != nil {
+		if entries, err = agents.ParseFile(path, text); err != nil {
 			return nil, failure{exitLocal, fmt.Errorf("%s: %w", path, err)}
 		}
 	}

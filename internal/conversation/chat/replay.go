@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"time"
+
+	"github.com/calcc-dev/calcc/internal/library/recent"
 )
 
 const (
@@ -16,15 +18,15 @@ const (
 // replays tells a new message from one that a server sends again, as history or
 // by delivering twice. One with neither an id nor a timestamp is always new.
 type replays struct {
-	since      time.Time // of the first join, by the server's clock
-	seed       maphash.Seed
-	young, old map[uint64]bool
+	since time.Time // of the first join, by the server's clock
+	seed  maphash.Seed
+	seen  recent.Map[uint64, struct{}]
 }
 
 // joined notes the server's time. What is said between two connections is still new.
 func (r *replays) joined(now time.Time) {
 	if r.since.IsZero() {
-		r.since, r.seed, r.young = now.Add(-clockSlack), maphash.MakeSeed(), map[uint64]bool{}
+		r.since, r.seed = now.Add(-clockSlack), maphash.MakeSeed()
 	}
 }
 
@@ -37,12 +39,7 @@ func (r *replays) isNew(said message) bool {
 		return true
 	}
 	key := maphash.Comparable(r.seed, [...]string{said.ID, said.Sender.ID, said.Content})
-	if r.young[key] || r.old[key] {
-		return false
-	}
-	if len(r.young) == recentMessages {
-		r.young, r.old = map[uint64]bool{}, r.young
-	}
-	r.young[key] = true
-	return true
+	_, again := r.seen.Get(key)
+	r.seen.Put(key, struct{}{}, 1, recentMessages)
+	return !again
 }

@@ -10,6 +10,8 @@ import (
 	commonpb "go.temporal.io/api/common/v1"
 	historypb "go.temporal.io/api/history/v1"
 	"go.temporal.io/api/workflowservice/v1"
+
+	"github.com/calcc-dev/calcc/internal/library/recent"
 )
 
 const (
@@ -24,14 +26,12 @@ const (
 )
 
 // histories reads compositions' histories, once however many ask, and never by
-// a long poll, of which Temporal allows few. It is only a cache: two generations
-// of readers, of which the older is dropped when the younger is full.
+// a long poll, of which Temporal allows few. It is only a cache.
 type histories struct {
 	Queue
 
-	mu           sync.Mutex
-	young, old   map[string]*reader // by workflow id
-	bytesOfYoung int
+	mu      sync.Mutex
+	readers recent.Map[string, *reader] // by workflow id
 }
 
 // reader follows one run. It reads only while someone wants more than it has.
@@ -64,7 +64,7 @@ func (h *histories) until(ctx context.Context, workflowID, runID string, enough 
 	r := h.find(workflowID)
 	if r == nil || r.runID != runID {
 		r = newReader(workflowID, runID)
-		h.keep(r, r.record.size())
+		h.keep(r)
 	}
 	h.mu.Unlock()
 	return h.follow(ctx, r, enough)
@@ -124,8 +124,8 @@ func (h *histories) advance(r *reader, before *record) {
 	switch {
 	case err == nil:
 		r.record = after
-		if h.young[r.workflowID] == r {
-			h.keep(r, after.size()-before.size())
+		if kept, _ := h.readers.Get(r.workflowID); kept == r {
+			h.keep(r)
 		}
 	case !isBusy(err):
 		r.record = &record{} // it may no longer be a part of the history, as after a failover
@@ -183,20 +183,11 @@ func (h *histories) eventsAfter(ctx context.Context, r *reader, last int64) (eve
 func never(*record) bool { return false }
 
 func (h *histories) find(workflowID string) *reader {
-	if r := h.young[workflowID]; r != nil {
-		return r
-	}
-	r := h.old[workflowID]
+	r, _ := h.readers.Get(workflowID)
 	if r != nil {
-		h.keep(r, r.record.size())
+		h.keep(r)
 	}
 	return r
 }
 
-// keep puts a reader in the young generation, and counts bytes that it has added to it.
-func (h *histories) keep(r *reader, added int) {
-	if h.bytesOfYoung += added; h.young == nil || h.bytesOfYoung > generationBytes {
-		h.young, h.old, h.bytesOfYoung = map[string]*reader{}, h.young, r.record.size()
-	}
-	h.young[r.workflowID] = r
-}
+func (h *histories) keep(r *reader) { h.readers.Put(r.workflowID, r, r.record.size(), generationBytes) }
