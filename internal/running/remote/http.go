@@ -41,6 +41,7 @@ var connections = sync.OnceValue(func() http.RoundTripper {
 	transport.IdleConnTimeout = 4 * time.Second
 	// Many compositions and a slow agent must not use up the process's sockets.
 	transport.MaxConnsPerHost = 4096
+	transport.DialContext = withinBacklog(transport.DialContext)
 	return transport
 })
 
