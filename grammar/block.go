@@ -137,7 +137,7 @@ func (b branch) value(*parser) syntax.Operand {
 	if b.Condition == nil {
 		return noValue
 	}
-	return b.Condition.Operand
+	return b.Condition.operand()
 }
 
 func (b branch) declare(p *parser, condition syntax.Operand) ast.ID {
@@ -172,7 +172,7 @@ func (f forLoop) declare(p *parser, over syntax.Operand) ast.ID {
 	return p.Add(ast.ForStmt, p.since(header), pattern, over.ID, body)
 }
 
-func (w whileLoop) value(*parser) syntax.Operand { return w.Condition.Operand }
+func (w whileLoop) value(*parser) syntax.Operand { return w.Condition.operand() }
 
 func (whileLoop) declare(p *parser, condition syntax.Operand) ast.ID {
 	header := p.written
@@ -202,7 +202,7 @@ func (f function) declare(p *parser, _ syntax.Operand) ast.ID {
 		case seen[w.Text]:
 			p.Fail(ast.CodeSyntax, w.Span, "two parameters are called "+p.Quote(w.Span), "rename one")
 		case parameter.Default != nil:
-			value := parameter.Default.Operand
+			value := parameter.Default.operand()
 			children, hasDefault = append(children, p.AddWord(ast.NamedArg, w, w.Span.Join(value.Span), value.ID)), true
 		case hasDefault:
 			p.Fail(ast.CodeSyntax, w.Span, p.Quote(w.Span)+" has no default, but follows a parameter that has", "put it first, or give it one")

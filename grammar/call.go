@@ -91,7 +91,7 @@ func (a *arguments) build(p *parser, function string) []ast.ID {
 
 // build returns the values of a run, the first with any name that it has.
 func (r run) build(p *parser) []syntax.Operand {
-	values := r.Values.all
+	values := r.Values.all()
 	if r.Label != nil {
 		label := p.word(*r.Label)
 		span := label.Span.Join(values[0].Span)
@@ -107,7 +107,7 @@ func (a application) build(p *parser, at place) syntax.Operand {
 	if a.Arguments != nil {
 		args = a.Arguments.build(p, name.Text)
 	} else {
-		args, form = []ast.ID{a.Argument.ID}, syntax.FormArgument
+		args, form = []ast.ID{a.Argument.operand().ID}, syntax.FormArgument
 	}
 
 	var x syntax.Operand
@@ -115,13 +115,13 @@ func (a application) build(p *parser, at place) syntax.Operand {
 	case a.Base == nil:
 		x = p.called(name, args, at.span)
 	case len(args) == 1 && args[0] != ast.NoID && p.Nodes[args[0]].Kind != ast.NamedArg:
-		x = p.logarithm(args[0], a.Base.Operand, at.span)
+		x = p.logarithm(args[0], a.Base.operand(), at.span)
 	default:
 		p.Fail(ast.CodeSyntax, at.span, "a logarithm with a base takes one argument", "write log(x, base)")
 	}
 	switch {
 	case a.Power != nil:
-		x = p.powerOfFunction(x, name.Span, a.Power.Operand)
+		x = p.powerOfFunction(x, name.Span, a.Power.operand())
 	case a.Raised != nil:
 		x = p.powerOfFunction(x, name.Span, p.raised(p.tokens[a.Raised.Pos.Offset].span))
 	}

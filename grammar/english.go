@@ -100,10 +100,10 @@ func (p *parser) hasUnknownWord() bool {
 // inEnglish reads the statement at start as English, and returns no reading if it has no words.
 // Unless it is a binding, it runs to the end of the source, since its clauses may take a line each.
 func (p *parser) inEnglish(start int32) (r *reading, refusal *ast.Error, sawProse bool) {
-	r = &reading{statement: expressions{}}
+	r = &reading{statement: values(nil)}
 	s := english.Statement{Formula: p.formula, SawProse: &sawProse}
 	if p.kindAt(0) == scan.Name && p.kindAt(1) == scan.Equals && !p.Spreadsheet {
-		r.statement, start = assignment{Targets: []target{{Name: &lexer.Token{Type: scan.Name}}}}, p.tokens[1].span.End
+		r.statement, start = assignment{Targets: []target{{Name: &lexer.Token{Type: scan.Name}}}, Values: values(nil)}, p.tokens[1].span.End
 	} else {
 		s.Previous = p.lastAnswer
 	}

@@ -1,8 +1,7 @@
 package grammar
 
-import "strings"
-
 // EBNF returns the grammar as participle prints it.
 func EBNF() string {
-	return strings.Join([]string{lineGrammar().String(), operandGrammar().String(), suffixGrammar().String()}, "\n\n")
+	p := newParser()
+	return p.lineGrammar().String() + "\n\n" + p.operandGrammar().String()
 }

@@ -2,10 +2,6 @@ package grammar
 
 import (
 	"errors"
-	"runtime"
-	"sync"
-	"sync/atomic"
-	"weak"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -14,86 +10,89 @@ import (
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 )
 
-// Participle and the climber take turns over one statement. Each has its own
+// Participle and the climber take turns over one line. Each has its own
 // cursor, and whoever takes over catches up.
 
-// position returns where in p.tokens one of participle's tokens starts.
-func (p *parser) position(t *lexer.Token) int { return min(t.Pos.Offset, len(p.tokens)-1) }
-
-// parsers holds a weak.Pointer to each parser, by its id. Participle gives a Parse
-// method nothing but the tokens, so each of them has that id as its Line.
-var (
-	parsers sync.Map
-	lastID  atomic.Int64
-)
-
-func (p *parser) register() {
-	p.id = int(lastID.Add(1))
-	parsers.Store(p.id, weak.Make(p))
-	runtime.AddCleanup(p, func(id int) { parsers.Delete(id) }, p.id)
+// grammars are the places at which participle starts. They call back to
+// one parser's climber, so each parser builds its own, when it first needs them.
+type grammars struct {
+	lines    *participle.Parser[line]
+	operands *participle.Parser[operand]
 }
 
-// takeOver has the climber read from where participle has got to.
-func takeOver(tokens *lexer.PeekingLexer, read func(*parser) (found bool)) error {
-	entry, _ := parsers.Load(tokens.Peek().Pos.Line)
-	p := entry.(weak.Pointer[parser]).Value()
-	p.seek(p.position(tokens.Peek()))
-	if part := p.tokens[p.pos].part; endsItem(p.kind) || part != anyPart && part != recordPart {
-		return participle.NextMatch
+func (p *parser) lineGrammar() *participle.Parser[line] {
+	if p.lines == nil {
+		p.lines = participle.MustBuild[line](append(p.climbing(), participle.Union(statements...))...)
 	}
-	outer := p.lexer
-	p.lexer = tokens
-	found := read(p)
-	p.catchUp()
-	if p.lexer = outer; !found {
-		return participle.NextMatch
+	return p.lines
+}
+
+func (p *parser) operandGrammar() *participle.Parser[operand] {
+	if p.operands == nil {
+		p.operands = participle.MustBuild[operand](append(p.climbing(), participle.Union(primaries...))...)
 	}
-	return nil
+	return p.operands
 }
 
-// takeOperand is takeOver for one operand, which is None if there is none.
-func takeOperand(tokens *lexer.PeekingLexer, into *syntax.Operand, read func(*parser) syntax.Operand) error {
-	return takeOver(tokens, func(p *parser) bool {
-		*into = read(p)
-		return into.ID != ast.NoID
+func (p *parser) suffixGrammar() *participle.Parser[suffix] {
+	suffixes, _ := participle.ParserForProduction[suffix](p.lineGrammar()) // it is there, in target
+	return suffixes
+}
+
+// climbing tells participle which of the climber's methods reads each production that has no tags.
+func (p *parser) climbing() []participle.Option {
+	return []participle.Option{
+		participle.Lexer(vocabulary{}),
+		takeOver(p, func() expressions { return p.commaSeparated() }),
+		takeOver(p, func() expression { return found(p.nestedExpression(conditional)) }),
+		takeOver(p, func() disjunction { return found(p.nestedExpression(alternatives)) }),
+		takeOver(p, func() seriesTerm { return found(p.seriesTerm()) }),
+		takeOver(p, func() bareArgument { return found(p.bareArgument()) }),
+		takeOver(p, func() script { return found(p.script()) }),
+		takeOver(p, func() texArgument { return found(p.texArgument()) }),
+	}
+}
+
+// climbed is an operand that the climber has read. Participle asks for an interface.
+type climbed interface{ operand() syntax.Operand }
+
+type foundOperand syntax.Operand
+
+func (x foundOperand) operand() syntax.Operand { return syntax.Operand(x) }
+
+// found returns x, or nil if it is no operand.
+func found(x syntax.Operand) climbed {
+	if x.ID == ast.NoID {
+		return nil
+	}
+	return foundOperand(x)
+}
+
+// takeOver has the climber read each T, from where participle has got to.
+func takeOver[T any](p *parser, read func() T) participle.Option {
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (production T, err error) {
+		p.seek(tokens.Peek().Pos.Offset)
+		if part := p.tokens[p.pos].part; endsItem(p.kind) || part != anyPart && part != recordPart {
+			return production, participle.NextMatch
+		}
+		outer := p.lexer
+		p.lexer = tokens
+		production = read()
+		p.catchUp()
+		if p.lexer = outer; any(production) == nil {
+			err = participle.NextMatch
+		}
+		return production, err
 	})
-}
-
-func (e *expressions) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOver(tokens, func(p *parser) bool {
-		e.all = p.commaSeparated(e.room[:0])
-		return true
-	})
-}
-
-func (e *expression) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &e.Operand, func(p *parser) syntax.Operand { return p.nestedExpression(conditional) })
-}
-
-func (d *disjunction) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &d.Operand, func(p *parser) syntax.Operand { return p.nestedExpression(alternatives) })
-}
-
-func (t *seriesTerm) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &t.Operand, (*parser).seriesTerm)
-}
-
-func (a *bareArgument) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &a.Operand, (*parser).bareArgument)
-}
-
-func (s *script) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &s.Operand, (*parser).script)
-}
-
-func (a *texArgument) Parse(tokens *lexer.PeekingLexer) error {
-	return takeOperand(tokens, &a.Operand, (*parser).texArgument)
 }
 
 // catchUp moves participle past the tokens that the climber has read.
 func (p *parser) catchUp() {
-	for p.position(p.lexer.Peek()) < p.pos {
+	for p.lexer.Peek().Pos.Offset < p.pos {
 		p.lexer.Next()
+	}
+	if p.lexer.Peek().Pos.Offset > p.pos { // the climber stopped at a token that was left out, as in 2 3
+		p.unexpected()
 	}
 }
 
@@ -116,24 +115,27 @@ func handOver[G any](p *parser, grammar *participle.Parser[G]) (*G, place) {
 		p.giveUp(err, first)
 	}
 	p.production = outer
-	p.seek(p.position(tokens.Peek()))
+	p.seek(tokens.Peek().Pos.Offset)
 	return production, place{first, p.tokens[first].span.Join(p.previous())}
 }
 
-// wholeStatement has participle read all of the tokens as one production.
-func wholeStatement[G any](p *parser, grammar *participle.Parser[G]) *G {
+// wholeLine has participle read all of the tokens.
+func (p *parser) wholeLine() statement {
 	p.spend(stepsPerProduction)
-	production, err := grammar.ParseFromLexer(p.lexer)
+	l, err := p.lineGrammar().ParseFromLexer(p.lexer)
 	if err != nil {
 		p.giveUp(err, -1)
 	}
-	return production
+	if l.Answer != nil {
+		return l.Answer
+	}
+	return l.Statement
 }
 
 // giveUp refuses the token at which participle failed, in a production that started at token first.
 func (p *parser) giveUp(err error, first int) {
 	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		p.seek(max(p.pos, p.position(&unexpected.Unexpected)))
+		p.seek(max(p.pos, unexpected.Unexpected.Pos.Offset))
 	}
 	p.unfinished(first)
 }

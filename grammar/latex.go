@@ -17,20 +17,20 @@ func (f fence) build(p *parser, at place) syntax.Operand {
 	case scan.OpenCeil:
 		op, _ = ast.Lookup("ceil")
 	}
-	return p.Apply(op, at.span, f.Value.Operand)
+	return p.Apply(op, at.span, f.Value.operand())
 }
 
 func (b braces) build(p *parser, at place) syntax.Operand {
 	if b.Below == nil {
-		return grouped(b.Value.Operand, at.span)
+		return grouped(b.Value.operand(), at.span)
 	}
-	return p.stacked(b.Command == `\choose`, b.Value.Operand, b.Below.Operand, at.span)
+	return p.stacked(b.Command == `\choose`, b.Value.operand(), b.Below.operand(), at.span)
 }
 
 func (f fraction) build(p *parser, at place) syntax.Operand {
-	above := f.Above.Operand
+	above := f.Above.operand()
 	if f.Below != nil {
-		return p.stacked(f.Command == `\binom`, above, f.Below.Operand, at.span)
+		return p.stacked(f.Command == `\binom`, above, f.Below.operand(), at.span)
 	}
 	digits := p.Typed(above.Span)
 	if len(digits) != 2 || syntax.FormOf(digits) == 0 {
@@ -78,11 +78,11 @@ func (p *parser) missingArgument(command int) {
 }
 
 func (r root) build(p *parser, at place) syntax.Operand {
-	radicand := r.Radicand.Operand
+	radicand := r.Radicand.operand()
 	if r.Degree == nil {
 		return p.Apply(ast.Sqrt, at.span, radicand)
 	}
-	degree := r.Degree.Operand
+	degree := r.Degree.operand()
 	if p.IsLiteral(degree) {
 		if n, ok := p.Number(degree.ID).Int64(); ok {
 			return p.Spanning(p.Root(radicand, n, degree.Span), at.span)
@@ -100,7 +100,7 @@ func (p *parser) seriesTerm() syntax.Operand {
 }
 
 func (s series) build(p *parser, at place) syntax.Operand {
-	name, from, to, term := p.word(s.Variable.Name), s.From.Operand, s.To.Operand, s.Term.Operand
+	name, from, to, term := p.word(s.Variable.Name), s.From.operand(), s.To.operand(), s.Term.operand()
 	limits := p.Add(ast.RangeExpr, from.Span.Join(to.Span), from.ID, to.ID)
 	clause := p.Add(ast.ForClause, name.Span.Join(to.Span), p.Use(name.Text, name.Span).ID, limits)
 	function := "sum"
@@ -110,4 +110,6 @@ func (s series) build(p *parser, at place) syntax.Operand {
 	return p.CallOf(function, at.span, p.Add(ast.ListCompExpr, at.span, term.ID, clause))
 }
 
-func (d display) build(_ *parser, at place) syntax.Operand { return grouped(d.Value.Operand, at.span) }
+func (d display) build(_ *parser, at place) syntax.Operand {
+	return grouped(d.Value.operand(), at.span)
+}

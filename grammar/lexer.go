@@ -2,16 +2,18 @@ package grammar
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 )
 
 // vocabulary names the kinds of token for the tags. The tokens themselves come
-// from a tokenLexer, through ParseFromLexer.
+// from peekingLexer, through ParseFromLexer.
 type vocabulary struct{}
 
 func (vocabulary) Symbols() map[string]lexer.TokenType {
@@ -34,35 +36,93 @@ var spellings = [math.MaxInt8]string{
 	scan.OpenAbs: "|", scan.CloseAbs: "|", scan.OpenMath: `\(`, scan.CloseMath: `\)`,
 }
 
-// peekingLexer returns participle's view of p.tokens.
+// lexerBuffer is a PeekingLexer whose tokens are written anew for each line. Participle
+// offers no way to size one, and growing it would take longer than all the rest of parsing.
+type lexerBuffer struct {
+	lexer.PeekingLexer
+	size int
+}
+
+// blanks gives so many tokens that mean nothing, and then EOF.
+type blanks int
+
+func (n *blanks) Next() (lexer.Token, error) {
+	if *n--; *n < 0 {
+		return lexer.Token{Type: scan.EOF}, nil
+	}
+	return lexer.Token{}, nil
+}
+
+// room rewinds the buffer, and returns space for n tokens, of which the last must be EOF.
+func (b *lexerBuffer) room(n int) []lexer.Token {
+	if n > b.size {
+		b.size = max(n, 2*b.size)
+		count := blanks(b.size)
+		grown, _ := lexer.Upgrade(&count) // it fails only if Next does
+		b.PeekingLexer = *grown
+	}
+	b.LoadCheckpoint(lexer.Checkpoint{})
+	return b.Range(0, lexer.RawCursor(n))
+}
+
+const (
+	// longLine is how many tokens a line may have before its plain arithmetic is kept from participle, which holds 64 bytes for each.
+	longLine = 1 << 14
+	// maxTokens is how many participle may be given, to keep it within 1 GiB.
+	maxTokens = 1_000_000
+)
+
+// peekingLexer returns participle's view of p.tokens, each with its position there as its Offset.
 func (p *parser) peekingLexer() *lexer.PeekingLexer {
-	p.source = tokenLexer{p: p}
-	tokens, _ := lexer.Upgrade(&p.source) // it fails only if Next does
-	return tokens
+	count := len(p.tokens)
+	if count > longLine {
+		count = 0
+		for i := 0; i < len(p.tokens); i = p.nextGiven(i) {
+			if count++; count > maxTokens {
+				p.Fail(ast.CodeLimit, p.tokens[i].span, fmt.Sprintf("besides plain arithmetic, a statement may have at most %d symbols", maxTokens),
+					"give its parts names: a = ...; b = ...; a + b")
+			}
+		}
+	}
+	given := p.buffer.room(count)
+	for i, n := 0, 0; n < count; n++ {
+		t, out := &p.tokens[i], &given[n]
+		out.Type, out.Pos.Offset = t.kind(), i
+		if out.Type == scan.Name || out.Type == scan.Update {
+			out.Value = p.Typed(t.span)
+		} else {
+			out.Value = spellings[max(out.Type, 0)]
+		}
+		if t.part != anyPart {
+			out.Type = lexer.TokenType(t.part)
+		}
+		if i++; count < len(p.tokens) {
+			i = p.nextGiven(i - 1)
+		}
+	}
+	return &p.buffer.PeekingLexer
 }
 
-// tokenLexer gives participle a statement's tokens, each with its position in parser.tokens as its Offset.
-type tokenLexer struct {
-	p    *parser
-	next int
-}
-
-// Next implements lexer.Lexer.
-func (l *tokenLexer) Next() (lexer.Token, error) {
-	t := &l.p.tokens[l.next]
-	token := lexer.Token{Type: t.kind(), Pos: lexer.Position{Offset: l.next, Line: l.p.id}}
-	l.next++
-	switch token.Type {
-	case scan.Name, scan.Update:
-		token.Value = l.p.Typed(t.span)
-	case scan.EOF:
-	default:
-		token.Value = spellings[token.Type]
+// nextGiven returns the token of a long line that participle is given after token i. Where an item opens with
+// numbers, variables, operators and round brackets, it needs only the first, since the climber reads them all.
+func (p *parser) nextGiven(i int) int {
+	before, start := p.kindAt(i-1), i
+	if i > 0 && !startsItem(before) {
+		return i + 1
 	}
-	if t.part != anyPart {
-		token.Type = lexer.TokenType(t.part)
+	for depth := 0; ; i++ {
+		switch t, next := p.tokens[i], p.kindAt(i+1); {
+		case scan.IsNumber(t.kind()), scan.Plus <= t.kind() && t.kind() <= scan.Caret:
+		case t.kind() == scan.OpenParen && !t.holdsItems && t.part == anyPart && p.tokens[0].part != keywordPart:
+			depth++
+		case t.kind() == scan.CloseParen && depth > 0:
+			depth--
+		case t.kind() == scan.Name && i > start && !t.isKeyword && !p.isCommand(i) && (next == scan.CloseParen || scan.Plus <= next && next <= scan.Slash):
+		case t.kind() == scan.Comma && i > start && before != scan.Colon && (scan.IsNumber(next) || next == scan.Minus):
+		default:
+			return max(i, start+1)
+		}
 	}
-	return token, nil
 }
 
 // startsItem reports whether a whole expression follows a token of kind k.

@@ -10,7 +10,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 	if l.Items == nil {
 		return p.list(nil, at.span)
 	}
-	values := l.Items.Values.all
+	values := l.Items.Values.all()
 	if len(l.Items.Loops) > 0 {
 		return p.Spanning(p.comprehension(values, l.Items.Loops), at.span)
 	}
@@ -24,7 +24,7 @@ func (l list) build(p *parser, at place) syntax.Operand {
 }
 
 func (t tuple) build(p *parser, at place) syntax.Operand {
-	values := t.Items.Values.all
+	values := t.Items.Values.all()
 	if len(t.Items.Loops) > 0 {
 		return grouped(p.comprehension(values, t.Items.Loops), at.span)
 	}
@@ -38,7 +38,7 @@ func (r record) build(p *parser, at place) syntax.Operand {
 	p.maybeLists++
 	var children []ast.ID
 	for _, e := range r.Entries {
-		children = append(children, e.Key.ID, e.Value.ID)
+		children = append(children, e.Key.operand().ID, e.Value.operand().ID)
 	}
 	if len(r.Loops) == 0 {
 		return p.node(ast.RecordExpr, at.span, children...)
@@ -52,7 +52,7 @@ func (r record) build(p *parser, at place) syntax.Operand {
 
 func (l lambda) build(p *parser, at place) syntax.Operand {
 	p.maybeLists++
-	return p.node(ast.LambdaExpr, at.span, append(idsOf(p.variables(l.Parameters)), l.Body.ID)...)
+	return p.node(ast.LambdaExpr, at.span, append(idsOf(p.variables(l.Parameters)), l.Body.operand().ID)...)
 }
 
 func idsOf(operands []syntax.Operand) []ast.ID {
@@ -87,12 +87,12 @@ func (p *parser) clauses(children []ast.ID, loops []loop) (_ []ast.ID, span ast.
 		if len(children) > MaxDepth {
 			p.Fail(ast.CodeLimit, span, "this comprehension has too many clauses", "give the inner lists names")
 		}
-		names, over := p.pattern(l.Patterns), l.Over.Operand
+		names, over := p.pattern(l.Patterns), l.Over.operand()
 		span = names.Span.Join(over.Span)
 		children = append(children, p.Add(ast.ForClause, span, names.ID, over.ID))
 		for _, filter := range l.Filters {
-			span = filter.Span
-			children = append(children, p.Add(ast.IfClause, span, filter.ID))
+			span = filter.operand().Span
+			children = append(children, p.Add(ast.IfClause, span, filter.operand().ID))
 		}
 	}
 	return children, span
@@ -145,7 +145,7 @@ func (p *parser) withSuffix(x syntax.Operand, count int) syntax.Operand {
 	if p.depth+count > MaxDepth {
 		p.tooDeep(p.span(0))
 	}
-	s, _ := handOver(p, suffixGrammar())
+	s, _ := handOver(p, p.suffixGrammar())
 	return s.build(p, x)
 }
 
@@ -168,15 +168,15 @@ func (s *suffix) build(p *parser, of syntax.Operand) syntax.Operand {
 	case s.From == nil:
 		p.Fail(ast.CodeSyntax, own, "these brackets hold no index", "write [0] for the first item, or [-1] for the last")
 	default:
-		x = p.node(ast.IndexExpr, span, of.ID, s.From.ID)
+		x = p.node(ast.IndexExpr, span, of.ID, s.From.operand().ID)
 	}
 	x.Form = of.Form & (syntax.FormPercent | syntax.FormRate)
 	return x
 }
 
-func optional(e *expression) ast.ID {
+func optional(e expression) ast.ID {
 	if e == nil {
 		return ast.NoID
 	}
-	return e.ID
+	return e.operand().ID
 }

@@ -118,7 +118,7 @@ func (p *parser) primary(r reach) syntax.Operand {
 			p.missingOperand()
 		}
 	}
-	x, at := handOver(p, operandGrammar())
+	x, at := handOver(p, p.operandGrammar())
 	return x.Primary.build(p, at)
 }
 

@@ -90,9 +90,9 @@ func (p *parser) climb(lowest precedence) syntax.Operand {
 	}
 }
 
-// commaSeparated appends expressions up to a comma that has no other after it, or one with a name.
-func (p *parser) commaSeparated(all []syntax.Operand) []syntax.Operand {
-	all = append(all, p.nestedExpression(conditional))
+// commaSeparated reads expressions up to a comma that has no other after it, or one with a name.
+func (p *parser) commaSeparated() values {
+	all := values{p.nestedExpression(conditional)}
 	for p.at(scan.Comma) && (!endsItem(p.peek(1)) || p.peek(1) == scan.EOF) && !p.isLabel(1) {
 		p.take()
 		all = append(all, p.nestedExpression(conditional))

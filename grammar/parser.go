@@ -18,13 +18,14 @@ import (
 // refuse by panicking with an *ast.Error, which syntax.Attempt recovers.
 type parser struct {
 	syntax.Builder
-	id         int    // its key in parsers
+	grammars
 	lastAnswer string // the name of the answer that the program may follow up, if any
 	meter      work.Meter
 
 	scanner  scan.Scanner
 	brackets []openBracket // scratch for readTokens
-	source   tokenLexer    // kept here to save an allocation
+	pairs    int           // how many pairs of round brackets it met, which make no nodes
+	buffer   lexerBuffer
 	dialect
 	layout
 	cursor
@@ -58,7 +59,6 @@ func newParser() *parser {
 	if !ok {
 		p = new(parser)
 		p.scanner.Functions = p
-		p.register()
 	}
 	return p
 }
@@ -89,7 +89,7 @@ func (p *parser) parse(ctx context.Context, source string, outer *ast.Env) error
 	p.scanner.Markdown = supplied == 0 || supplied == 1 && p.lastAnswer != ""
 	refusal := syntax.Attempt(p.program)
 	if p.lexer = nil; len(source) > largeSource {
-		p.tokens, p.brackets = nil, nil
+		p.tokens, p.brackets, p.buffer = nil, nil, lexerBuffer{}
 	}
 	if err := p.meter.Spend(0); err != nil {
 		return err

@@ -1,9 +1,6 @@
 package grammar
 
 import (
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -18,7 +15,8 @@ import (
 // line is what stands between semicolons or line ends, or up to the colon that opens a block.
 // The lines of that block are those that are indented under it; see block.go.
 type line struct {
-	Statement statement `parser:"@@"`
+	Answer    expressions `parser:"  @@"`
+	Statement statement   `parser:"| @@"`
 }
 
 // statement is any of statements.
@@ -30,7 +28,7 @@ type statement interface {
 }
 
 var statements = []statement{
-	expressions{}, assignment{}, definition{}, branch{}, forLoop{}, whileLoop{}, function{}, returning{}, jump{}, importing{},
+	assignment{}, definition{}, branch{}, forLoop{}, whileLoop{}, function{}, returning{}, jump{}, importing{},
 }
 
 // assignment is rate = 0.05, low, high = 1, 9, a = b = 1 or xs[0] += 5.
@@ -72,7 +70,7 @@ type definition struct {
 // branch opens a block under if, elif or else.
 type branch struct {
 	Keyword   lexer.Token `parser:"( @('if' | 'elif')"`
-	Condition *expression `parser:"  @@ | 'else' ) ':'"`
+	Condition expression  `parser:"  @@ | 'else' ) ':'"`
 }
 
 // forLoop is "for name, price in rows:".
@@ -83,7 +81,7 @@ type forLoop struct {
 
 // whileLoop is "while balance > 0:".
 type whileLoop struct {
-	Condition *expression `parser:"'while' @@ ':'"`
+	Condition expression `parser:"'while' @@ ':'"`
 }
 
 // function is "def tax(amount, rate=0.2):".
@@ -96,11 +94,11 @@ type function struct {
 type parameter struct {
 	Name    lexer.Token `parser:"@Name"`
 	Type    *annotation `parser:"(':' @@)?"`
-	Default *expression `parser:"('=' @@)?"`
+	Default expression  `parser:"('=' @@)?"`
 }
 
 type returning struct {
-	Values *expressions `parser:"'return' @@?"`
+	Values expressions `parser:"'return' @@?"`
 }
 
 type jump struct {
@@ -151,17 +149,17 @@ type arguments struct {
 // run is some arguments, of which only the first may have a name. An empty one was left out.
 type run struct {
 	Label  *lexer.Token `parser:"(@(Name | Text) ('=' | ':'))?"`
-	Values *expressions `parser:"@@?"`
+	Values expressions  `parser:"@@?"`
 }
 
 // application is a function as mathematics writes it: sin 30°, \log_2 8, \cos^2(x), \max\{1, 2\}.
 type application struct {
-	Name      lexer.Token   `parser:"@Name"`
-	Base      *script       `parser:"('_' @@)?"`
-	Power     *script       `parser:"( '^' @@"`
-	Raised    *lexer.Token  `parser:"| @Superscript )?"`
-	Arguments *arguments    `parser:"( '(' @@ ')' | '{' @@ '}' | '[' @@ ']'"`
-	Argument  *bareArgument `parser:"| @@ )"`
+	Name      lexer.Token  `parser:"@Name"`
+	Base      script       `parser:"('_' @@)?"`
+	Power     script       `parser:"( '^' @@"`
+	Raised    *lexer.Token `parser:"| @Superscript )?"`
+	Arguments *arguments   `parser:"( '(' @@ ')' | '{' @@ '}' | '[' @@ ']'"`
+	Argument  bareArgument `parser:"| @@ )"`
 }
 
 // list is [1, 2, 3] or [k^2 for k in 1..3].
@@ -176,14 +174,14 @@ type record struct {
 }
 
 type entry struct {
-	Key   *expression `parser:"@@ ':'"`
-	Value *expression `parser:"@@"`
+	Key   expression `parser:"@@ ':'"`
+	Value expression `parser:"@@"`
 }
 
 // lambda is a function with no name: lambda c: c.high.
 type lambda struct {
-	Parameters []variable  `parser:"'lambda' (@@ (',' @@)*)? ':'"`
-	Body       *expression `parser:"@@"`
+	Parameters []variable `parser:"'lambda' (@@ (',' @@)*)? ':'"`
+	Body       expression `parser:"@@"`
 }
 
 // tuple is a list in round brackets.
@@ -199,7 +197,7 @@ type items struct {
 // loop is "for p, q in zip(ps, qs) if p > 0".
 type loop struct {
 	Patterns []pattern     `parser:"'for' @@ (',' @@)*"`
-	Over     *disjunction  `parser:"'in' @@"`
+	Over     disjunction   `parser:"'in' @@"`
 	Filters  []disjunction `parser:"('if' @@)*"`
 }
 
@@ -210,80 +208,66 @@ type pattern struct {
 
 // fence is a pair of brackets that stands for a function.
 type fence struct {
-	Value *expression `parser:"'|' @@ '|' | '⌊' @@ '⌋' | '⌈' @@ '⌉'"`
+	Value expression `parser:"'|' @@ '|' | '⌊' @@ '⌋' | '⌈' @@ '⌉'"`
 }
 
 // braces only group, unless they hold one of TeX's infix commands.
 type braces struct {
-	Value   *expression `parser:"'{' @@"`
-	Command string      `parser:"( @('\\\\over' | '\\\\choose')"`
-	Below   *expression `parser:"  @@ )? '}'"`
+	Value   expression `parser:"'{' @@"`
+	Command string     `parser:"( @('\\\\over' | '\\\\choose')"`
+	Below   expression `parser:"  @@ )? '}'"`
 }
 
 // fraction is \frac{1}{2} or \binom{5}{2}. To TeX the 12 of \frac12 is both arguments.
 type fraction struct {
-	Command string       `parser:"@('\\\\frac' | '\\\\binom')"`
-	Above   *texArgument `parser:"@@"`
-	Below   *texArgument `parser:"@@?"`
+	Command string      `parser:"@('\\\\frac' | '\\\\binom')"`
+	Above   texArgument `parser:"@@"`
+	Below   texArgument `parser:"@@?"`
 }
 
 // root is \sqrt{2} or \sqrt[3]{8}.
 type root struct {
-	Degree   *expression  `parser:"'\\\\sqrt' ('[' @@ ']')?"`
-	Radicand *texArgument `parser:"@@"`
+	Degree   expression  `parser:"'\\\\sqrt' ('[' @@ ']')?"`
+	Radicand texArgument `parser:"@@"`
 }
 
 // series is \sum_{k=1}^{n} k^2, or the same with \prod.
 type series struct {
-	Variable variable    `parser:"Series '_' '{' @@"`
-	From     *expression `parser:"'=' @@ '}'"`
-	To       *script     `parser:"'^' @@"`
-	Term     *seriesTerm `parser:"@@"`
+	Variable variable   `parser:"Series '_' '{' @@"`
+	From     expression `parser:"'=' @@ '}'"`
+	To       script     `parser:"'^' @@"`
+	Term     seriesTerm `parser:"@@"`
 }
 
 // display is a formula between \( and \), \[ and \], or \begin and \end.
 type display struct {
-	Value *expression `parser:"'\\\\(' @@ '='? ('?' | '.')? '\\\\)'"`
+	Value expression `parser:"'\\\\(' @@ '='? ('?' | '.')? '\\\\)'"`
 }
 
 // suffix picks a part of the operand before it: w.high, xs[0], xs[1:3]. Or it calls a method: d.get(k, 0).
 type suffix struct {
 	Member  *lexer.Token `parser:"  '.' @(Name | Text)"`
 	Call    *arguments   `parser:"  ('(' @@ ')')?"`
-	From    *expression  `parser:"| '[' @@?"`
+	From    expression   `parser:"| '[' @@?"`
 	IsSlice bool         `parser:"  ( @':'"`
-	To      *expression  `parser:"    @@?"`
-	Step    *expression  `parser:"    (':' @@?)? )? ']'"`
+	To      expression   `parser:"    @@?"`
+	Step    expression   `parser:"    (':' @@?)? )? ']'"`
 
 	Tokens []lexer.Token // which participle fills with all that it matched
 }
 
-// The climber reads the rest, each through its Parse method in handover.go. The comma is its loosest operator.
-// A field points to an operand, so that one which was not there is nil.
+// The climber reads the rest; see handover.go. The comma is its loosest operator. One that was not there is nil.
 type (
-	expression   struct{ syntax.Operand } // any operators but the comma
-	disjunction  struct{ syntax.Operand } // all but "if … else"
-	seriesTerm   struct{ syntax.Operand } // the product that a series adds up
-	bareArgument struct{ syntax.Operand } // a function's argument that has no brackets
-	script       struct{ syntax.Operand } // one number, name or pair of brackets
-	texArgument  struct{ syntax.Operand } // a digit, a letter or braces
+	expression   climbed // any operators but the comma
+	disjunction  climbed // all but "if … else"
+	seriesTerm   climbed // the product that a series adds up
+	bareArgument climbed // a function's argument that has no brackets
+	script       climbed // one number, name or pair of brackets
+	texArgument  climbed // a digit, a letter or braces
 
-	// expressions is one or more, with commas between. As a statement, it is the program's answer.
-	expressions struct {
-		all  []syntax.Operand
-		room [1]syntax.Operand // where all starts out
+	// expressions is one or more, with commas between. As a statement, it may be the program's answer.
+	expressions interface {
+		statement
+		all() []syntax.Operand
 	}
 )
-
-// These are the places at which participle starts.
-var (
-	lineGrammar    = onFirstUse[line](participle.Union(statements...))
-	operandGrammar = onFirstUse[operand](participle.Union(primaries...))
-	suffixGrammar  = onFirstUse[suffix]()
-)
-
-func onFirstUse[G any](options ...participle.Option) func() *participle.Parser[G] {
-	return sync.OnceValue(func() *participle.Parser[G] {
-		return participle.MustBuild[G](append(options, participle.Lexer(vocabulary{}))...)
-	})
-}

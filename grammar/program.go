@@ -17,7 +17,7 @@ type reading struct {
 }
 
 func (r reading) isAnswer() bool {
-	_, ok := r.statement.(expressions)
+	_, ok := r.statement.(values)
 	return ok
 }
 
@@ -42,7 +42,7 @@ func (p *parser) statement() ast.ID {
 	}
 	start, terminator := p.tokens[0].span.Start, p.tokens[len(p.tokens)-1].span
 	p.tokens = p.withoutEnding(p.tokens)
-	p.Grow(len(p.tokens))
+	p.Grow(len(p.tokens) - 2*p.pairs)
 	p.written = ast.Span{Start: start, End: p.tokens[len(p.tokens)-2].span.End}
 	if p.Spreadsheet = p.kindAt(0) == scan.Equals && len(p.tokens) > 2; p.Spreadsheet {
 		p.tokens = slices.Delete(p.tokens, 0, 1)
@@ -83,7 +83,7 @@ func (p *parser) inSymbols(tokens []token) reading {
 		}
 	}
 	p.open()
-	s := wholeStatement(p, lineGrammar()).Statement
+	s := p.wholeLine()
 	return reading{statement: s, value: s.value(p)}
 }
 

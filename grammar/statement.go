@@ -6,25 +6,30 @@ import (
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 )
 
+// values is what the climber gives for expressions.
+type values []syntax.Operand
+
+func (v values) all() []syntax.Operand { return v }
+
 // value is a list if there are commas.
-func (e expressions) value(p *parser) syntax.Operand {
-	values, holdsGrouped := e.all, false
-	if len(values) == 1 {
-		return values[0]
+func (v values) value(p *parser) syntax.Operand {
+	holdsGrouped := false
+	if len(v) == 1 {
+		return v[0]
 	}
 	for _, t := range p.tokens {
 		holdsGrouped = holdsGrouped || t.kind() == scan.TypedNumber && hasGroupingComma(p.Typed(t.span))
 	}
-	p.checkTupleCommas(values, holdsGrouped)
-	return p.list(values, spanOf(values))
+	p.checkTupleCommas(v, holdsGrouped)
+	return p.list(v, spanOf(v))
 }
 
-func (expressions) declare(_ *parser, value syntax.Operand) ast.ID { return value.ID }
+func (values) declare(_ *parser, value syntax.Operand) ast.ID { return value.ID }
 
 var noValue = syntax.Operand{ID: ast.NoID}
 
 func (a assignment) value(p *parser) syntax.Operand {
-	if values := a.Values.all; len(values) > 1 && len(values) == len(a.Targets) { // so the comma of a, b = 1,2 is no decimal point
+	if values := a.Values.all(); len(values) > 1 && len(values) == len(a.Targets) { // so the comma of a, b = 1,2 is no decimal point
 		return p.list(values, spanOf(values))
 	}
 	value := a.Values.value(p)
@@ -69,8 +74,8 @@ func (a assignment) declare(p *parser, value syntax.Operand) ast.ID {
 		value.Form |= syntax.FormNumber
 	}
 	values := []syntax.Operand{value}
-	if len(a.Targets) > 1 && len(a.Targets) == len(a.Values.all) {
-		values = a.Values.all
+	if len(a.Targets) > 1 && len(a.Targets) == len(a.Values.all()) {
+		values = a.Values.all()
 	}
 	span := ast.Span{Start: p.written.Start, End: value.Span.End}
 	children := append(make([]ast.ID, 0, 2), p.bind(p.target(a.Targets).ID, values...))

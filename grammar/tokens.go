@@ -58,7 +58,7 @@ type openBracket struct {
 // readTokens scans up to the end of a statement, which becomes an EOF token, or past the colon that opens a block.
 func (p *parser) readTokens(tokens []token) []token {
 	var s partial
-	s.tokens, s.open = tokens, p.brackets[:0]
+	s.tokens, s.open, p.pairs = tokens, p.brackets[:0], 0
 	for {
 		k, span := p.scanner.Next()
 		if len(s.tokens) == cap(s.tokens) {
@@ -93,6 +93,9 @@ func (p *parser) readTokens(tokens []token) []token {
 func (p *parser) nest(s *partial, k scan.Kind) {
 	switch last := len(s.tokens) - 1; {
 	case scan.Closes(k):
+		if k == scan.CloseParen && len(s.open) > 0 {
+			p.pairs++
+		}
 		if k == scan.CloseBrace && last > 0 && s.tokens[last-1].kind() == scan.OpenBrace {
 			s.tokens[last-1].part = recordPart
 		}
