@@ -22,6 +22,7 @@ type evalCommand struct {
 	exact    bool
 	steps    bool
 	batch    bool
+	csv      bool
 }
 
 func newEvalCommand() *cobra.Command {
@@ -53,8 +54,10 @@ agent would, in float64. An answer too far from the true value is refused.`,
 	flags.BoolVar(&c.steps, "steps", false, "first list the plan's tasks with their values")
 	flags.BoolVar(&c.batch, "batch", false, "evaluate each line, and write a line for each: the value or error: ...")
 	c.input.registerRows(cmd)
+	flags.BoolVar(&c.csv, "csv", false, "with --rows, write the table again with the answers in added columns")
 	c.input.registerBody(cmd, "check and run the compose body in `FILE` (- for stdin)")
 	cmd.MarkFlagsMutuallyExclusive("batch", "steps")
+	cmd.MarkFlagsMutuallyExclusive("csv", "exact") // a spreadsheet takes 1/3 for a date
 	for _, other := range []string{"exact", "minimize", "as-written", "precompute"} {
 		cmd.MarkFlagsMutuallyExclusive("plan", other)
 	}
@@ -67,6 +70,8 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil:
 		return err
+	case c.csv && !cmd.Flags().Changed("rows"):
+		return usageErrorf("--csv adds columns to a table; name it with --rows")
 	case cmd.Flags().Changed("plan"):
 		return c.runBody(cmd, args, opts)
 	case c.batch:
@@ -145,22 +150,6 @@ func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *grap
 	}
 	noteDoubt(cmd, answer, line)
 	return answer.Append(dst, func(dst []byte, v number.Value) []byte { return v.Append(dst) }), nil
-}
-
-func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
-	prepared := func(dst []byte, shape *evaluator.Prepared, values []number.Value, line int) ([]byte, bool) {
-		if !c.exact {
-			if text, ok := shape.Append(dst, values); ok {
-				return text, true
-			}
-		}
-		answer, err := shape.Answer(cmd.Context(), values)
-		if err == nil {
-			dst, err = c.appendAnswer(cmd, dst, shape.Program(), answer, line)
-		}
-		return dst, err == nil
-	}
-	return c.input.rows(cmd, args, rowFormat{batchFormat: c.lineFormat(cmd), prepared: prepared})
 }
 
 func writeResult(cmd *cobra.Command, steps []emit.Step, value string) error {

@@ -139,18 +139,22 @@ func looksLikeFile(arg string) bool {
 
 // withText passes the text of a file, or of stdin, to use.
 func withText(cmd *cobra.Command, path string, use func(io.Reader) error) error {
+	return withBytes(cmd, path, func(r io.Reader) error { return use(textfile.NewReader(r)) })
+}
+
+func withBytes(cmd *cobra.Command, path string, use func(io.Reader) error) error {
 	if path == stdinName {
 		if stdin, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(stdin.Fd())) {
 			cmd.PrintErrln("calcc: reading from the terminal; end with Ctrl-D")
 		}
-		return use(textfile.NewReader(cmd.InOrStdin()))
+		return use(cmd.InOrStdin())
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return use(textfile.NewReader(file))
+	return use(file)
 }
 
 // readText returns at most limit bytes of the text of a file, or of stdin.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/command/batch"
 	"github.com/calcc-dev/calcc/internal/command/table"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -29,6 +31,8 @@ type rowFormat struct {
 	variesByShape bool
 	// inFlight is set if rows wait on the network, and is how many may do so at once.
 	inFlight int
+	// sheet is set if the lines are the table's own rows, with the answers beside them.
+	sheet *sheetFormat
 }
 
 // rowFunc appends the line for a row's values, which fit the shape. If it cannot, the row
@@ -56,23 +60,22 @@ func (in *inputFlags) rows(cmd *cobra.Command, args []string, format rowFormat) 
 	if err != nil {
 		return err
 	}
-	if opts.Caller != nil {
-		format.inFlight = rowsInFlight
-	}
 	writeRows := func(r io.Reader) error {
-		formula, err := table.NewFormula(cmd.Context(), r, in.vars.tableOptions(), source, opts)
+		formula, err := table.NewFormula(cmd.Context(), r, in.vars.tableOptions(cmd), source, opts)
 		if _, inProgram := errors.AsType[*ast.Error](err); inProgram {
 			return in.locate(hintAtSlip(cmd, args, in.vars.blame(err)))
 		} else if err != nil {
 			return inFile(in.table, err)
 		}
-		if formula.Shapes == nil {
-			format.prepared = nil
+		if formula.MakesCalls() {
+			if format.prepared = nil; opts.Caller != nil {
+				format.inFlight = rowsInFlight
+			}
 		}
 		rows := rowWriter{cmd: cmd, formula: formula, format: format}
 		return inFile(in.table, rows.write())
 	}
-	return in.calling(cmd, func() error { return withText(cmd, in.table, writeRows) })
+	return in.calling(cmd, func() error { return withBytes(cmd, in.table, writeRows) })
 }
 
 // rowWriter writes the lines for a table's rows.
@@ -82,12 +85,15 @@ type rowWriter struct {
 	format  rowFormat
 
 	studied      int // rows
+	early        []earlyRow
 	remoteFailed atomic.Bool
 }
 
 func (w *rowWriter) write() error {
-	workers, jobSize := runtime.GOMAXPROCS(0), 256
+	workers, jobSize := runtime.GOMAXPROCS(0), 2048
 	switch {
+	case w.format.variesByShape && w.format.prepared != nil:
+		jobSize = 256
 	case w.format.prepared != nil:
 	case w.format.inFlight > 0:
 		workers, jobSize = w.format.inFlight, 1
@@ -103,6 +109,12 @@ func (w *rowWriter) write() error {
 		for {
 			rows, err := w.formula.Next()
 			w.study(rows)
+			if w.format.sheet != nil && w.format.sheet.Sheet == nil {
+				var first batch.Job
+				if first, rows = w.head(rows, err != nil); first != nil && !yield(first) {
+					return nil
+				}
+			}
 			for some := range slices.Chunk(rows, jobSize) {
 				if w.cmd.Context().Err() != nil || !yield(func(out *batch.Output) { w.answer(out, some) }) {
 					return nil
@@ -129,65 +141,84 @@ func (w *rowWriter) write() error {
 func (w *rowWriter) study(rows []table.Row) {
 	const studiedRows = 256
 	for i := 0; i < len(rows) && w.studied < studiedRows && w.format.prepared != nil && w.format.variesByShape; i++ {
-		if values, ok := w.formula.Numbers(w.cmd.Context(), nil, &rows[i]); ok {
-			w.formula.Shapes.Find(w.cmd.Context(), values)
-		}
+		w.formula.Shape(w.cmd.Context(), new(table.Room), &rows[i], true)
 		w.studied++
 	}
 }
 
-// shape returns what is prepared for a row's values, if anything.
-func (w *rowWriter) shape(values []number.Value) *evaluator.Prepared {
-	if w.format.variesByShape {
-		return w.formula.Shapes.Known(values)
-	}
-	return w.formula.Shapes.Find(w.cmd.Context(), values)
-}
-
 func (w *rowWriter) answer(out *batch.Output, rows []table.Row) {
-	values := make([]number.Value, 0, len(w.formula.Inputs()))
+	var room table.Room
+	ctx := w.cmd.Context()
 	for i := range rows {
 		row := &rows[i]
-		if row.IsTotal {
-			w.cmd.PrintErrf("warning: row %d seems to hold totals, and gets a line like any other\n", row.Line)
-		}
-		text, err := w.line(out.Text, row, values)
-		if err != nil {
-			if exitStatus(err) == exitRemote {
-				w.remoteFailed.Store(true)
+		ok := false
+		if w.format.prepared != nil {
+			if shape, values := w.formula.Shape(ctx, &room, row, !w.format.variesByShape); shape != nil {
+				var text []byte
+				if text, ok = w.format.prepared(w.begin(out.Text, &room, row), shape, values, row.Line); ok {
+					out.Text = text
+				}
 			}
-			text = w.format.failure(out.Text, table.InRow(*row, err))
 		}
-		if out.Text = text; !out.EndLine(err == nil) {
+		if !ok {
+			ok = w.ownLine(out, &room, row)
+		}
+		if !w.endLine(out, row, ok) {
 			return
 		}
 	}
 }
 
-// line appends the answer for one row. Values is room for its numbers.
-func (w *rowWriter) line(dst []byte, row *table.Row, values []number.Value) ([]byte, error) {
-	if text, ok := w.preparedLine(dst, row, values); ok {
-		return text, nil
+// ownLine appends the line for a row that is read as a program of its own, and reports whether the row is good.
+func (w *rowWriter) ownLine(out *batch.Output, room *table.Room, row *table.Row) bool {
+	program, err := w.program(room, row)
+	begun := w.begin(out.Text, room, row)
+	if err == nil {
+		out.Text, err = w.format.result(begun, program, row.Line)
 	}
-	program, err := w.formula.Program(w.cmd.Context(), *row)
+	if err != nil {
+		out.Text = begun
+		w.fail(out, w.formula.InRow(room, row, err))
+	}
+	return err == nil
+}
+
+func (w *rowWriter) program(room *table.Room, row *table.Row) (*graph.Graph, error) {
+	program, err := w.formula.Program(w.cmd.Context(), room, row)
 	if err != nil {
 		return nil, err
 	}
-	return w.format.result(dst, program, row.Line)
+	return eval.Expand(w.cmd.Context(), program)
 }
 
-func (w *rowWriter) preparedLine(dst []byte, row *table.Row, values []number.Value) (text []byte, ok bool) {
-	if w.format.prepared == nil {
-		return nil, false
+// begin appends what comes before a row's answer.
+func (w *rowWriter) begin(dst []byte, room *table.Room, row *table.Row) []byte {
+	if w.format.sheet == nil {
+		return dst
 	}
-	if values, ok = w.formula.Numbers(w.cmd.Context(), values, row); !ok {
-		return nil, false
+	return w.format.sheet.AppendRow(dst, room, row)
+}
+
+// fail appends what takes the place of a bad row's answer.
+func (w *rowWriter) fail(out *batch.Output, err error) {
+	if exitStatus(err) == exitRemote {
+		w.remoteFailed.Store(true)
 	}
-	shape := w.shape(values)
-	if shape == nil {
-		return nil, false
+	if w.format.sheet == nil {
+		out.Text = w.format.failure(out.Text, err)
+		return
 	}
-	return w.format.prepared(dst, shape, values, row.Line)
+	out.Text = w.format.sheet.AppendNothing(out.Text)
+	out.After(func() { w.cmd.PrintErrf("%s\n", w.format.failure(nil, err)) })
+}
+
+func (w *rowWriter) endLine(out *batch.Output, row *table.Row, ok bool) (goOn bool) {
+	if w.formula.SeemsTotal(row) {
+		out.After(func() {
+			w.cmd.PrintErrf("warning: row %d seems to hold totals, and gets a line like any other\n", row.Line)
+		})
+	}
+	return out.EndLine(ok)
 }
 
 // rowCounter shows how many lines have been written through it.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -13,9 +14,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
-	"github.com/calcc-dev/calcc/internal/command/textfile"
 	"github.com/calcc-dev/calcc/internal/command/variables"
-	"github.com/calcc-dev/calcc/internal/library/yamlfile"
 )
 
 // varFlags binds names from outside the program.
@@ -24,6 +23,7 @@ type varFlags struct {
 	file    string
 	decimal decimalFlag
 	text    []string
+	allRows bool
 
 	given   []string       // after reading, the names in pairs
 	columns *table.Columns // after reading, if the file is a table
@@ -31,10 +31,11 @@ type varFlags struct {
 
 func (v *varFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&v.pairs, "var", nil, `bind `+"`NAME=VALUE`"+`: a number, a [list] or "text"; may be repeated, and overrides files`)
+	flags.StringArrayVar(&v.pairs, "var", nil, `bind `+"`NAME=VALUE`"+`: a number, "text", a [list] or a {record}; may be repeated, and overrides files`)
 	flags.StringVar(&v.file, "vars", "", "bind the names in a YAML or JSON `FILE`, or the columns of a CSV file as lists")
 	flags.Var(&v.decimal, "decimal", "a table's decimal `MARK`: point or comma")
 	flags.StringSliceVar(&v.text, "text", nil, "read a table's `COLUMN` as text, even where it looks like a number")
+	flags.BoolVar(&v.allRows, "all-rows", false, "take every row of a table for data, even one that looks like a total or a note")
 	suggest(cmd, "decimal", "point", "comma")
 }
 
@@ -51,11 +52,7 @@ func (v *varFlags) options(cmd *cobra.Command) (grammar.Options, error) {
 func (v *varFlags) withoutTable() (opts grammar.Options, err error) {
 	data := map[string]ast.Data{}
 	if v.file != "" && !v.hasTable() {
-		text, err := textfile.Read(v.file, yamlfile.MaxBytes)
-		if err == nil {
-			data, err = variables.Parse(text)
-		}
-		if err != nil {
+		if data, err = variables.Read(v.file); err != nil {
 			return opts, inFile(v.file, err)
 		}
 	}
@@ -67,7 +64,9 @@ func (v *varFlags) withoutTable() (opts grammar.Options, err error) {
 		if !variables.IsName(name) {
 			return opts, usageErrorf("--var: %q is not a name; %s", name, variables.NameHint)
 		}
-		if data[name], err = variables.ParseValue(text); err != nil {
+		if data[name], err = variables.ParseValue(text); errors.Is(err, variables.ErrAmbiguous) {
+			return opts, fmt.Errorf("--var %s: %w", name, err)
+		} else if err != nil {
 			return opts, usageErrorf("--var %s: %w", name, err)
 		}
 		v.given = append(v.given, name)
@@ -79,8 +78,11 @@ func (v *varFlags) hasTable() bool {
 	return slices.Contains([]string{".csv", ".tsv", ".tab"}, strings.ToLower(filepath.Ext(v.file)))
 }
 
-func (v *varFlags) tableOptions() table.Options {
-	return table.Options{Decimal: table.Decimal(v.decimal), Text: v.text, Ignore: v.given}
+func (v *varFlags) tableOptions(cmd *cobra.Command) table.Options {
+	return table.Options{
+		Decimal: table.Decimal(v.decimal), Text: v.text, Ignore: v.given, AllRows: v.allRows,
+		Note: func(note string) { cmd.PrintErrf("note: %s\n", note) },
+	}
 }
 
 // addTable binds the columns that source names, or all of them if it is empty.
@@ -88,8 +90,8 @@ func (v *varFlags) addTable(cmd *cobra.Command, opts *grammar.Options, source st
 	if !v.hasTable() {
 		return nil
 	}
-	return inFile(v.file, withText(cmd, v.file, func(r io.Reader) (err error) {
-		if v.columns, err = table.Lists(cmd.Context(), r, v.tableOptions(), source, *opts); err != nil {
+	return inFile(v.file, withBytes(cmd, v.file, func(r io.Reader) (err error) {
+		if v.columns, err = table.Lists(cmd.Context(), r, v.tableOptions(cmd), source, *opts); err != nil {
 			return err
 		}
 		maps.Copy(v.columns.Lists, opts.Data)

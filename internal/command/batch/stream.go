@@ -21,6 +21,7 @@ type Output struct {
 type piece struct {
 	Text     []byte
 	badLines int
+	after    []func()
 }
 
 // pieceSize is the output that a job gathers before handing it on.
@@ -40,6 +41,9 @@ func (o *Output) EndLine(ok bool) bool {
 	o.piece = pieces.Get().(*piece)
 	return sent
 }
+
+// After has f called once the lines so far are written, so that what it says comes in their order.
+func (o *Output) After(f func()) { o.after = append(o.after, f) }
 
 // Stream does the jobs that produce yields, so many at once, and writes their
 // lines to w in order. It returns how many were bad. Once a write has failed, no
@@ -76,6 +80,9 @@ func Stream(w io.Writer, workers int, produce func(yield func(Job) bool) error) 
 			badLines += p.badLines
 			if _, err := w.Write(p.Text); err != nil {
 				return badLines, err
+			}
+			for _, f := range p.after {
+				f()
 			}
 			*p = piece{Text: p.Text[:0]}
 			pieces.Put(p)

@@ -1,17 +1,13 @@
 package table
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
@@ -20,134 +16,109 @@ const (
 	saveAsUTF8    = "save the table as CSV UTF-8"
 )
 
-var errEmpty = errors.New("the cell is empty; fill it in, with 0 if that is meant")
-
-// Scalar is Number, for a program's Data.
-func Scalar(cell string, mark Decimal) (ast.Data, error) {
-	v, err := Number(cell, mark)
-	return ast.Data{Number: v, Percent: isPercentage(cell)}, err
+// Scalar reads one number as a program would spell it, such as 1,200.50, $5 or 12%.
+func Scalar(text string) (d ast.Data, ok bool) {
+	a, ok := readAmount(text)
+	return ast.Data{Number: a.withPoint, Percent: a.percent, Text: text}, ok && !a.ledger && a.marks != commaMark
 }
 
-func isPercentage(cell string) bool {
-	return strings.HasSuffix(cell, "%") || strings.HasSuffix(cell, "％")
+// WhyNoScalar says why Scalar does not read text.
+func WhyNoScalar(text string) error {
+	if a, ok := readAmount(text); ok && a.marks == commaMark {
+		return fmt.Errorf("%.40q seems to have a decimal comma; write a point", text)
+	}
+	return notANumber(text, Point)
 }
 
-// Number reads one number as a program would spell it, such as 1,200.50, $5 or
-// 12%. It refuses any arithmetic, which in a cell is a date or a code.
-func Number(cell string, mark Decimal) (number.Value, error) {
-	if mark.doubts(cell) {
-		return number.Value{}, fmt.Errorf("%.40q %s", cell, eitherReading)
-	}
-	text := cell
-	if mark == Comma {
-		text = strings.Map(swapMarks, text)
-	}
-	if v, ok := everydayAmount(text); ok {
-		return v, nil
-	}
-	v, err := number.Parse(text)
-	if err == nil {
-		return v, nil
-	}
-	if strings.Contains(text, "€") && loneMark(text) != 0 { // which those who pay in euros write both ways
-		if !mark.isSaid() {
-			return number.Value{}, fmt.Errorf("%.40q %s", cell, eitherReading)
-		}
-		text = strings.Replace(text, "€", "", 1)
-	}
-	if v, ok := literal(text); ok {
-		return v, nil
-	}
-	return number.Value{}, whyNot(cell, mark, err)
-}
+// cellKind is all that a program's text can tell of a cell.
+type cellKind byte
 
-// everydayAmount spares the grammar, which takes many times longer, what most cells hold: 1200.5, $1,200.50 or 12%.
-func everydayAmount(text string) (number.Value, bool) {
-	if v, ok := arith.ParsePlain(text); ok {
-		return number.Value(v), true
-	}
-	digits, percent := strings.CutSuffix(text, "%")
-	if !percent {
-		digits = strings.TrimPrefix(digits, "$")
-	}
-	if first, rest, grouped := strings.Cut(digits, ","); grouped {
-		group, _, _ := strings.Cut(rest, ".")
-		if !isDigits(first) || len(first) > 3 || first[0] == '0' || len(group) != 3 {
-			return number.Value{}, false
-		}
-		digits = first + rest
-	}
-	v, ok := arith.ParsePlain(digits)
-	if ok && percent {
-		v, _ = v.Div(arith.Int(100)) // a few digits reach no limit
-	}
-	return number.Value(v), ok && isDigit(digits[len(digits)-1])
-}
+const (
+	numberCell cellKind = iota
+	percentCell
+	missingCell
+	textCell
+)
 
-func swapMarks(r rune) rune {
-	switch r {
-	case '.':
-		return ','
-	case ',':
-		return '.'
+// readCell returns what a cell in the i-th column holds. It is an error only if that is a number in doubt.
+func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
+	// Nearly every cell is a few digits, and has no three decimals that could be thousands.
+	if v, ok := arith.ParsePlain(cell); ok && s.said != Comma && (len(cell) < 5 || cell[len(cell)-4] != '.' || s.mark(i) == Point) {
+		return number.Value(v), numberCell, nil
 	}
-	return r
-}
-
-// literal leaves to the grammar whatever is not a plain decimal.
-func literal(text string) (number.Value, bool) {
-	if !isAmount(text) || hasDecimalComma(text) {
-		return number.Value{}, false
-	}
-	// Within one cell, any space between digits can only part thousands.
-	p, err := eval.Load(context.Background(), strings.ReplaceAll(text, " ", "\u00a0"), grammar.Options{})
-	if err != nil || p.Answer().Kind != ast.KindNumber {
-		return number.Value{}, false
-	}
-	id, negative := p.Answer().Number, false
-	if p.Nodes[id].Op == ast.Neg {
-		id, negative = p.Args(id)[0], true
-	}
+	a, ok := readAmount(cell)
 	switch {
-	case p.Nodes[id].Op != ast.Number:
-		return number.Value{}, false
-	case negative:
-		return p.Number(id).Neg(), true
+	case !ok && isMissing(cell):
+		return number.Value{}, missingCell, nil
+	case !ok:
+		return number.Value{}, textCell, nil
 	}
-	return p.Number(id), true
+	v, err := s.valueOf(&a, cell, i)
+	if a.percent {
+		return v, percentCell, err
+	}
+	return v, numberCell, err
 }
 
-// isAmount keeps from the grammar what it would pass over: a comment, brackets,
-// and a unit such as ° or ¢, which the value would lose.
-func isAmount(text string) bool {
-	const longest = 200
-	for _, scale := range [...]string{"thousand", "million", "billion", "trillion"} {
-		text = strings.TrimSuffix(text, scale)
+// valueOf reads an amount by the currency and the decimal mark of its column.
+func (s *survey) valueOf(a *amount, cell string, i int) (number.Value, error) {
+	if a.currency != "" {
+		if first := s.currency(i); first.currency != a.currency {
+			return number.Value{}, fmt.Errorf("%.40q is not in the currency of %.40q in row %d; give each currency a column of its own",
+				cell, first.cell, first.line)
+		}
 	}
-	isForeign := func(r rune) bool {
-		return r == '¢' || !strings.ContainsRune(".,%+-−_eE．，％－", r) && !unicode.In(r, unicode.Nd, unicode.Sc, unicode.Zs)
+	if a.marks == noMark || a.marks == pointMark && s.said != Comma {
+		return a.withPoint, nil
 	}
-	return len(text) <= longest && strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, isForeign)
+	switch mark := s.mark(i); {
+	case mark == Comma && a.marks != pointMark:
+		return a.withComma, nil
+	case a.marks == pointMark:
+		return number.Value{}, notANumber(cell, Comma)
+	case a.marks == commaMark && s.said == Point:
+		return number.Value{}, WhyNoScalar(cell)
+	case a.marks == commaMark:
+		return number.Value{}, fmt.Errorf("%.40q seems to have a decimal comma, where other cells have a point; write one mark throughout, or pass --decimal comma", cell)
+	case mark == Point,
+		mark == Unsaid && a.currency != "€" && a.currency != "EUR", // which people write both ways
+		mark == likelyPoint && !strings.Contains(cell, ","):
+		return a.withPoint, nil
+	}
+	return number.Value{}, fmt.Errorf("%.40q %s", cell, eitherReading)
 }
 
-func whyNot(cell string, mark Decimal, parseErr error) error {
-	inside, bracketed := strings.CutSuffix(strings.Replace(cell, "(", "", 1), ")")
-	_, holdsNumber := literal(inside)
-	switch fault, _ := errors.AsType[*number.Error](parseErr); {
-	case cell == "":
-		return errEmpty
+func isMissing(cell string) bool {
+	switch cell {
+	case "NA", "N/A", "n/a", "N/a", "n.a.", "null", "NULL":
+		return true
+	}
+	dashes := strings.Trim(cell, "$€£ ") // a spreadsheet's format for accounts writes $ -
+	return cell == "" || dashes != "" && strings.Trim(dashes, "-–—") == ""
+}
+
+// notANumber says why a cell that is text or missing is of no use in arithmetic.
+func notANumber(cell string, mark Decimal) error {
+	_, err := number.Parse(cell)
+	switch fault, _ := errors.AsType[*number.Error](err); {
 	case !utf8.ValidString(cell):
 		return fmt.Errorf("%.40q is not UTF-8; %s", cell, saveAsUTF8)
-	case fault.Fault != number.Malformed:
+	case fault != nil && fault.Fault != number.Malformed:
 		return fmt.Errorf("%w; %s", fault, fault.Hint)
-	case bracketed && holdsNumber:
-		return fmt.Errorf("%.40q is negative in accounts, and positive elsewhere; write -%.40s or %.40[2]s", cell, inside)
-	case mark == Point && hasDecimalComma(cell):
-		return fmt.Errorf("%.40q seems to have a decimal comma; write a point", cell)
-	case mark != Comma && hasDecimalComma(cell):
-		return fmt.Errorf("%.40q seems to have a decimal comma; if so, pass --decimal comma", cell)
 	case mark == Comma:
 		return fmt.Errorf("%.40q is not a number; with --decimal comma, write one such as -1200,5 or 12%%", cell)
 	}
 	return fmt.Errorf("%.40q is not a number; write a decimal such as -1200.5, $1,200.50 or 12%%", cell)
 }
+
+// mayBeCode is true of digits that would not be themselves as a number: 00501,
+// +447700900123, 1E5, or more than float64 holds.
+func mayBeCode(text string) bool {
+	const float64Digits, shortestPhone = 15, 8
+	before, after, _ := strings.Cut(strings.ToLower(text), "e")
+	return IsCode(text) || isDigits(before) && isDigits(after) || len(text) > float64Digits && isDigits(text) ||
+		len(text) > shortestPhone && text[0] == '+' && isDigits(text[1:])
+}
+
+// IsCode reports whether text is digits that would lose a leading zero as a number.
+func IsCode(text string) bool { return len(text) > 1 && text[0] == '0' && isDigits(text) }

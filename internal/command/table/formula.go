@@ -7,13 +7,13 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"sync/atomic"
-
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
+	"strconv"
+	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
@@ -22,186 +22,252 @@ import (
 // reads the rows with Next, and any number may use the other methods.
 type Formula struct {
 	*reader
+	source string
+	env    grammar.Options // without the columns' names
+	width  int             // the cells up to the last that is used
 
-	// Shapes has the program, with an input for each column, as the rows decide it.
-	// It is nil if every row needs a Program of its own, as where that makes calls.
-	Shapes *evaluator.Shapes
-
-	source    string
-	opts      grammar.Options
-	mayBeText []bool // for each column: a call takes it, or might
-
-	harmless atomic.Pointer[Row] // the last row whose percentages were found to be unambiguous
+	// How a program reads depends on which cells are numbers, percentages, text or
+	// missing, and what it does on their text too. Rows that agree in those share the work.
+	trees   cache[*ast.Program]
+	shapes  cache[*evaluator.Shapes] // nil where each row needs a Program of its own
+	numbers *evaluator.Shapes        // for a row of plain numbers
 }
 
-// NewFormula finds the heading, and refuses a program that no row could mend.
-// A fault of the table, unlike one of the program, is no *ast.Error.
-func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, program grammar.Options) (*Formula, error) {
-	t, err := open(ctx, r, opts, source, program)
+// Room is what one goroutine needs to work on rows. The zero value is ready for use.
+type Room struct {
+	splitter
+	count  int // of the last row's cells
+	values []number.Value
+	key    []byte
+}
+
+// NewFormula finds the heading in the bytes of a table, and refuses a program that
+// no row could mend. A fault of the table, unlike one of the program, is no *ast.Error.
+func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, env grammar.Options) (*Formula, error) {
+	t, err := open(ctx, r, opts, source, env, ast.Data{})
 	if err != nil {
 		return nil, err
 	}
-	f := &Formula{reader: t, source: source, opts: program}
-	template, err := parseWithInputs(ctx, source, program, f.columns, nil)
-	mayCall := len(program.Agents) > 0
-	switch {
-	case err == nil:
-		var used, passed map[string]bool
-		used, passed, mayCall = usesOf(template)
-		f.columns = slices.DeleteFunc(f.columns, func(c column) bool { return !used[c.name] })
-		for _, c := range f.columns {
-			if c.doubt != nil {
-				return nil, c.doubt
-			}
-			f.mayBeText = append(f.mayBeText, passed[c.name])
-		}
-	case hasCode(err, ast.CodeUnknownValue): // each row decides what is used
-		f.mayBeText = slices.Repeat([]bool{mayCall}, len(f.columns))
-	default:
+	f := &Formula{reader: t, source: source, env: without(env, t.columns)}
+	for _, c := range f.columns {
+		f.width = max(f.width, c.index+1)
+	}
+	if t.calls && !t.AllRows {
+		t.totals = newTotals(t.heading, true)
+	}
+	plain := make([]ast.Data, len(f.columns))
+	if t.calls {
+		err = check(ctx, source, env, f.columns)
+	} else {
+		f.numbers, err = f.newShapes(ctx, plain)
+	}
+	if err != nil && !f.rowMayMend(err) {
 		return nil, f.explain(err)
 	}
-	if mayCall || slices.ContainsFunc(f.columns, func(c column) bool { return f.isText(c) || c.doubt != nil }) {
-		return f, nil
-	}
-	f.Shapes, err = evaluator.NewShapes(ctx, f.Inputs(), func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
-		if template != nil {
-			return template, nil
-		}
-		return parseWithInputs(ctx, source, program, f.columns, trial)
-	})
-	return f, err
+	return f, nil
 }
 
-// parseWithInputs reads a program with an input for each column, and makes no calls.
-func parseWithInputs(ctx context.Context, source string, opts grammar.Options, columns []column, trial *evaluator.Trial) (*graph.Graph, error) {
-	opts = without(opts, columns)
-	opts.Inputs, opts.Caller = namesOf(columns), nil
-	program, err := grammar.ParseContext(ctx, source, opts)
+// rowMayMend is true of an error that may come from taking every cell for a number.
+func (f *Formula) rowMayMend(err error) bool {
+	refusal, ok := errors.AsType[*ast.Error](err)
+	return ok && (refusal.Code == ast.CodeUnknownValue || f.tree != nil && refusal.Code == ast.CodeDomain && len(f.namedAt(refusal)) > 0)
+}
+
+// namedAt returns the positions of the columns that are named at an error's place.
+func (t *reader) namedAt(refusal *ast.Error) (columns []int) {
+	for id, node := range t.tree.Nodes {
+		if node.Kind == ast.NameExpr && refusal.Span.Start <= node.Span.Start && node.Span.End <= refusal.Span.End {
+			if i := slices.IndexFunc(t.columns, func(c column) bool { return c.name == t.tree.Text(ast.ID(id)) }); i >= 0 {
+				columns = append(columns, i)
+			}
+		}
+	}
+	return columns
+}
+
+// check expands a program with an input for each column, and makes no calls.
+func check(ctx context.Context, source string, env grammar.Options, columns []column) error {
+	env = without(env, columns)
+	env.Caller = nil
+	for _, c := range columns {
+		env.Inputs = append(env.Inputs, c.name)
+	}
+	program, err := grammar.ParseContext(ctx, source, env)
+	if err == nil {
+		_, err = eval.Expand(ctx, program)
+	}
+	return err
+}
+
+// without returns a copy of env that may be added to, in which the columns' names are free.
+func without(env grammar.Options, columns []column) grammar.Options {
+	data := make(map[string]ast.Data, len(env.Data)+len(columns))
+	maps.Copy(data, env.Data)
+	env.Vars, env.Data, env.Inputs = maps.Clone(env.Vars), data, nil
+	for _, c := range columns {
+		delete(env.Vars, c.name)
+		delete(env.Data, c.name)
+	}
+	return env
+}
+
+// Next returns the rows that are at hand, and waits only if there are none. It may
+// return io.EOF with the last of them. Any other error also ends the table.
+func (f *Formula) Next() ([]Row, error) { return f.next() }
+
+// MakesCalls reports whether the program calls a tool, so that no rows share a shape.
+func (f *Formula) MakesCalls() bool { return f.calls }
+
+// Shape returns the program as a row decides it, and the row's values for its inputs, which
+// last until the next use of room. If seek is false, it looks only among the shapes that
+// are known. If it returns nil, the row needs a Program of its own, which also words any error.
+func (f *Formula) Shape(ctx context.Context, room *Room, row *Row, seek bool) (*evaluator.Prepared, []number.Value) {
+	cells, count, err := f.cells(&room.splitter, row, f.width)
+	if room.count = count; err != nil || f.calls {
+		return nil, nil
+	}
+	values, key := room.values[:0], room.key[:0]
+	for i := range f.columns {
+		c := &f.columns[i]
+		cell := cellAt(cells, c.index)
+		v, kind, err := f.read(row, c, cell)
+		if err != nil {
+			return nil, nil
+		}
+		if kind == numberCell || kind == percentCell {
+			values = append(values, v)
+		}
+		if kind != numberCell {
+			key = append(strconv.AppendInt(key, int64(i), 10), ' ', byte(kind))
+		}
+		if kind == textCell && (!c.onlyCompared || f.texts[cell]) {
+			key = append(append(strconv.AppendInt(append(key, '='), int64(len(cell)), 10), ' '), cell...)
+		}
+	}
+	room.values, room.key = values, key
+	shapes, known := f.numbers, true
+	if len(key) > 0 {
+		shapes, known = f.shapes.get(key)
+	}
+	if !known && seek {
+		shapes = f.shapes.add(key, func() *evaluator.Shapes {
+			data, _ := f.data(row, cells)
+			shapes, _ := f.newShapes(ctx, data)
+			return shapes
+		})
+	}
+	switch {
+	case shapes == nil:
+		return nil, nil
+	case seek:
+		return shapes.Find(ctx, values), values
+	}
+	return shapes.Known(values), values
+}
+
+// newShapes prepares the program for rows like this one, with an input for each number.
+func (f *Formula) newShapes(ctx context.Context, row []ast.Data) (*evaluator.Shapes, error) {
+	program, err := f.bind(ctx, row)
 	if err != nil {
 		return nil, err
 	}
-	return eval.Try(ctx, program, trial)
-}
-
-// without returns a copy of opts that may be added to, in which the columns' names are free.
-func without(opts grammar.Options, columns []column) grammar.Options {
-	data := make(map[string]ast.Data, len(opts.Data)+len(columns))
-	maps.Copy(data, opts.Data)
-	opts.Vars, opts.Data = maps.Clone(opts.Vars), data
-	for _, c := range columns {
-		delete(opts.Vars, c.name)
-		delete(opts.Data, c.name)
-	}
-	return opts
-}
-
-func namesOf(columns []column) (names []string) {
-	for _, c := range columns {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-// usesOf says which inputs a program has, and which of them a call takes as they are.
-func usesOf(p *graph.Graph) (used, passed map[string]bool, hasCalls bool) {
-	used, passed = map[string]bool{}, map[string]bool{}
-	for id := range graph.ID(len(p.Nodes)) {
-		if p.Nodes[id].Op == ast.Input {
-			used[p.Name(id)] = true
-		}
-		if p.Nodes[id].Op != ast.Call {
-			continue
-		}
-		hasCalls = true
-		for _, arg := range p.Args(id) {
-			for p.Nodes[arg].Op == ast.Name {
-				arg = p.Args(arg)[0]
-			}
-			if p.Nodes[arg].Op == ast.Input {
-				passed[p.Name(arg)] = true
-			}
-		}
-	}
-	return used, passed, hasCalls
-}
-
-func hasCode(err error, code ast.Code) bool {
-	refusal, ok := errors.AsType[*ast.Error](err)
-	return ok && refusal.Code == code
-}
-
-// Inputs returns the names of the columns, in the order that Numbers keeps.
-func (f *Formula) Inputs() []string { return namesOf(f.columns) }
-
-// Numbers appends to dst a row's value for each input. If it cannot, or they
-// would not mean what the cells do, the row needs a Program of its own.
-func (f *Formula) Numbers(ctx context.Context, dst []number.Value, row *Row) (values []number.Value, ok bool) {
-	if row.err != nil {
-		return nil, false
-	}
-	hasPercentage := false
-	for _, cell := range row.cells {
-		v, err := Number(cell, row.mark)
-		if err != nil {
-			return nil, false
-		}
-		dst, hasPercentage = append(dst, v), hasPercentage || !isDigit(cell[len(cell)-1]) && isPercentage(cell)
-	}
-	return dst, !hasPercentage || f.takesPercentages(ctx, row)
-}
-
-// takesPercentages is false where the program adds one of the row's to an amount,
-// as in price + tax. That depends only on which cells they are.
-func (f *Formula) takesPercentages(ctx context.Context, row *Row) bool {
-	alike := func(a, b string) bool { return isPercentage(a) == isPercentage(b) }
-	if last := f.harmless.Load(); last != nil && slices.EqualFunc(last.cells, row.cells, alike) {
-		return true
-	}
-	_, err := f.Program(ctx, *row)
-	if err == nil {
-		f.harmless.Store(row)
-	}
-	return err == nil
-}
-
-// Program returns the program for one row. A bad cell is an error only if the
-// program needs it, so it stands in as an input, which is never guessed at.
-func (f *Formula) Program(ctx context.Context, row Row) (*graph.Graph, error) {
-	if row.err != nil {
-		return nil, row.err
-	}
-	opts := without(f.opts, f.columns)
-	var faults []error
 	for i, c := range f.columns {
-		value, err := f.cell(row, i, f.mayBeText[i])
-		if err != nil {
-			opts.Inputs, faults = append(opts.Inputs, c.name), append(faults, err)
-			continue
-		}
-		opts.Data[c.name] = value
-	}
-	p, err := eval.Load(ctx, f.source, opts)
-	switch {
-	case faults == nil:
-	case hasCode(err, ast.CodeUnknownValue):
-		return nil, faults[0]
-	case err == nil:
-		used, _, _ := usesOf(p)
-		if i := slices.IndexFunc(opts.Inputs, func(name string) bool { return used[name] }); i >= 0 {
-			return nil, faults[i]
+		if row[i].Kind == ast.KindNumber {
+			program.Env.Inputs = append(program.Env.Inputs, c.name)
+			delete(program.Env.Data, c.name)
 		}
 	}
-	return p, err
+	return evaluator.NewShapes(ctx, program.Env.Inputs, func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
+		return eval.Try(ctx, program, trial)
+	})
 }
 
-// InRow makes an error say which row it is about.
-func InRow(row Row, err error) error {
-	if refusal, ok := errors.AsType[*ast.Error](err); ok {
-		refusal.Message += fmt.Sprintf(", in row %d", row.Line)
-		return err
+// Program returns the program with one row's values.
+func (f *Formula) Program(ctx context.Context, room *Room, row *Row) (*ast.Program, error) {
+	cells, count, err := f.cells(&room.splitter, row, f.width)
+	if room.count = count; err != nil {
+		return nil, err
 	}
+	data, err := f.data(row, cells)
+	if err != nil {
+		return nil, err
+	}
+	return f.bind(ctx, data)
+}
+
+func (f *Formula) data(row *Row, cells []string) (data []ast.Data, err error) {
+	data = make([]ast.Data, len(f.columns))
+	for i := 0; i < len(data) && err == nil; i++ {
+		err = f.datum(&data[i], row, &f.columns[i], cells)
+	}
+	return data, err
+}
+
+// bind returns a copy of the tree, in which the columns have these values.
+func (f *Formula) bind(ctx context.Context, row []ast.Data) (*ast.Program, error) {
+	env, kinds := without(f.env, nil), make([]byte, 0, 2*len(row))
+	for i, d := range row {
+		env.Data[f.columns[i].name], kinds = d, append(kinds, byte(d.Kind))
+		if d.Percent {
+			kinds = append(kinds, '%')
+		}
+	}
+	tree, known := f.trees.get(kinds)
+	if !known {
+		var err error
+		if tree, err = grammar.ParseContext(ctx, f.source, env); err != nil {
+			return nil, err
+		}
+		f.trees.add(kinds, func() *ast.Program { return tree })
+	}
+	program := *tree
+	program.Env = env
+	return &program, nil
+}
+
+// InRow makes an error say which row it is about, and which cell if one is no number.
+func (f *Formula) InRow(room *Room, row *Row, err error) error {
 	if _, ok := errors.AsType[*Error](err); ok {
 		return err
 	}
-	return fmt.Errorf("row %d: %w", row.Line, err)
+	refusal, ok := errors.AsType[*ast.Error](err)
+	if !ok {
+		return fmt.Errorf("row %d: %w", row.Line, err)
+	}
+	cells, _, _ := f.cells(&room.splitter, row, f.width)
+	for _, i := range f.namedAt(refusal) {
+		c := &f.columns[i]
+		cell := cellAt(cells, c.index)
+		switch _, kind, _ := f.read(row, c, cell); {
+		case refusal.Code != ast.CodeDomain:
+		case kind == missingCell:
+			return &Error{row.Line, c.title, fmt.Errorf("the cell is %s; fill it in, or write (%s or 0)", emptyOr(cell), c.spelling())}
+		case kind == textCell && strings.Contains(refusal.Message, "number"):
+			return &Error{row.Line, c.title, notANumber(cell, f.Decimal)}
+		}
+	}
+	refusal.Message += fmt.Sprintf(", in row %d", row.Line)
+	return err
+}
+
+func emptyOr(cell string) string {
+	if cell == "" {
+		return "empty"
+	}
+	return strconv.Quote(cell)
+}
+
+// SeemsTotal reports whether a row opens with a label that only a total has.
+func (f *Formula) SeemsTotal(row *Row) bool {
+	if f.AllRows || f.calls || row.text != "" && isDigit(row.text[0]) {
+		return false
+	}
+	label := row.text
+	for label != "" && (label[0] == f.heading.separator || label[0] == '"' || label[0] == ' ') {
+		label = label[1:]
+	}
+	if end := strings.IndexByte(label, f.heading.separator); end >= 0 {
+		label = label[:end]
+	}
+	return wordingOf(label) == onlyTotal
 }

@@ -1,28 +1,28 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 )
 
 const (
-	separators = ",;\t"
+	separators = ",;\t|"
 	// maxLinesAbove is how many lines, besides blank ones, are searched for the heading.
 	maxLinesAbove = 100
+	maxBytesBelow = 4 * maxRecord // bounds what is kept meanwhile
 )
 
 // heading is a line, read as the names of the columns.
 type heading struct {
 	line      int
-	separator rune
+	text      string
+	separator byte
 	titles    []string
 	mentions  int // columns that the program names
+	years     int // titles that are a year, which the program has as a number
 	filled    int
 	hasNumber bool
 }
@@ -36,13 +36,13 @@ func (h heading) compare(other heading) int {
 		}
 		return 1
 	}
-	return cmp.Or(h.mentions-other.mentions, worded(h)-worded(other), h.filled-other.filled)
+	return cmp.Or(h.mentions-other.mentions, h.years-other.years, worded(h)-worded(other), h.filled-other.filled)
 }
 
 // readHeading splits a line at the separator that makes the best heading of it.
-func readHeading(line []byte, words wordSet) heading {
+func readHeading(line string, words wordSet) heading {
 	var best heading
-	for _, separator := range separators {
+	for _, separator := range []byte(separators) {
 		if h := splitHeading(line, separator, words); len(h.titles) > 1 && (best.titles == nil || h.compare(best) > 0) {
 			best = h
 		}
@@ -53,149 +53,70 @@ func readHeading(line []byte, words wordSet) heading {
 	return best
 }
 
-func splitHeading(line []byte, separator rune, words wordSet) heading {
-	h := heading{separator: separator, titles: splitLeniently(line, separator)}
+func splitHeading(line string, separator byte, words wordSet) heading {
+	h := heading{text: line, separator: separator}
+	h.titles, _ = new(splitter).read(line, separator, true)
 	for i, title := range h.titles {
 		title = strings.TrimSpace(title)
 		if h.titles[i] = title; title == "" {
 			continue
 		}
 		h.filled++
-		if len(words.like(nameOf(title))) > 0 {
+		if len(words.like(title)) > 0 {
 			h.mentions++
+		}
+		if year, _, _ := strings.Cut(title, " "); words.years[year] {
+			h.years++
 		}
 		h.hasNumber = h.hasNumber || unicode.IsDigit(rune(title[len(title)-1])) && !strings.ContainsFunc(title, unicode.IsLetter)
 	}
 	return h
 }
 
-// findHeading leaves l at the line after the heading. It stops looking at the
+// findHeading leaves r at the line after the heading. It stops looking at the
 // first row of numbers under a line that suffices.
-func findHeading(l *lines, words wordSet, suffices func(heading) bool) (heading, error) {
+func findHeading(r *records, words wordSet, suffices func(heading) bool) (heading, error) {
 	var (
 		best    heading
-		below   [][]byte
-		count   int
+		below   strings.Builder
 		settled bool
 	)
-	for range maxLinesAbove {
-		before := l.count
-		line, err := l.line()
+	for seen := 0; seen < maxLinesAbove && below.Len() < maxBytesBelow; {
+		row, err := r.one()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return heading{}, &Error{Row: l.first, Err: err}
+			return heading{}, err
 		}
-		h := readHeading(line, words)
-		h.line = l.first
-		if h.filled > 0 && (best.filled == 0 || h.compare(best) > 0) {
-			best, below, count = h, nil, l.count
-			settled = h.mentions > 0 && !h.hasNumber && suffices(h)
+		var h heading
+		if row.text != "" {
+			h, seen = readHeading(row.text, words), seen+1
+		}
+		if h.line = row.Line; h.filled > 0 && (best.filled == 0 || h.compare(best) > 0) {
+			best, settled = h, h.mentions > 0 && !h.hasNumber && suffices(h)
+			below.Reset()
 			continue
 		}
-		blank := l.first - 1 - before
-		below = slices.AppendSeq(append(below, slices.Repeat([][]byte{{'\n'}}, blank)...), bytes.Lines(line))
+		below.WriteString(row.text + "\n")
 		// A lone word may be a title, and what follows it a date.
-		if settled && (h.hasNumber || best.filled > 1 && bytes.ContainsFunc(line, unicode.IsDigit)) {
+		if settled && (h.hasNumber || best.filled > 1 && strings.ContainsFunc(row.text, unicode.IsDigit)) {
 			break
 		}
 	}
 	if best.filled == 0 {
 		return heading{}, errors.New("the table is empty; it needs a line of headings, and then its rows")
 	}
-	l.ahead, l.count, l.record = below, count, nil // the record is now among those ahead, and must not be reused
+	r.text, r.line, r.separators = below.String()+r.text, best.line+1+strings.Count(best.text, "\n"), string(rune(best.separator))
 	return best, nil
 }
 
-// nameOf returns the name that a title has in a program, but for its case: Unit_Price for "Unit Price ($)".
-func nameOf(title string) string {
-	return strings.Join(strings.FieldsFunc(title, func(r rune) bool { return !isInName(r) }), "_")
-}
-
-func isInName(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd) }
-
-// wordSet holds, by their lower case, the words of a program that could be names.
-type wordSet map[string][]string
-
-// wordsOf finds them in the text, since how that parses depends on which are bound.
-func wordsOf(source string) wordSet {
-	words := wordSet{}
-	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return !isInName(r) }) {
-		word = strings.TrimLeftFunc(word, unicode.IsDigit) // 2x
-		if key := strings.ToLower(word); word != "" && !slices.Contains(words[key], word) {
-			words[key] = append(words[key], word)
+// below moves a second reader of the table past its heading.
+func (h heading) below(r *records) *records {
+	for r.line <= h.line {
+		if _, err := r.one(); err != nil {
+			break
 		}
 	}
-	return words
-}
-
-func (w wordSet) like(name string) []string { return w[strings.ToLower(name)] }
-
-// column is a column that a program may use.
-type column struct {
-	name  string // as the program spells it
-	title string
-	index int
-	doubt error // why the name may not mean this column; an error only where the program uses it
-}
-
-// columns gives each word its column. Case matters only where it tells two names
-// apart, as with M and m.
-func (h heading) columns(words wordSet) []column {
-	var columns []column
-	byName := map[string][]int{}
-	for i, title := range h.titles {
-		key := strings.ToLower(nameOf(title))
-		byName[key] = append(byName[key], i)
-	}
-	for i, title := range h.titles {
-		name := nameOf(title)
-		for _, word := range words.like(name) {
-			rivals := byName[strings.ToLower(name)]
-			exact := slices.DeleteFunc(slices.Clone(rivals), func(j int) bool { return nameOf(h.titles[j]) != word })
-			if len(exact) > 0 {
-				rivals = exact
-			} else if slices.Contains(words.like(name), name) {
-				continue
-			}
-			if rivals[0] == i {
-				columns = append(columns, column{word, title, i, h.doubt(word, rivals)})
-			}
-		}
-	}
-	return columns
-}
-
-// doubt says why a word cannot be taken for the first of the columns that it fits, if it cannot.
-func (h heading) doubt(word string, fitting []int) error {
-	var err error
-	switch name := nameOf(h.titles[fitting[0]]); {
-	case len(fitting) > 1:
-		err = fmt.Errorf("columns %d and %d of the heading are both named %.40s; rename one", fitting[0]+1, fitting[1]+1, word)
-	case name != word && isConstant(word):
-		err = fmt.Errorf("%s could be the constant or the column %s; write %[2]s for the column, or rename it", word, name)
-	default:
-		return nil
-	}
-	return &Error{Row: h.line, Err: err}
-}
-
-func isConstant(word string) bool { return word == "e" || word == "pi" }
-
-// names returns a name for each column, in lower case unless that would give two the same, or a constant.
-func (h heading) names() []string {
-	var names []string
-	uses := map[string]int{}
-	for _, title := range h.titles {
-		if name := nameOf(title); name != "" && !unicode.IsDigit(rune(name[0])) {
-			names = append(names, name)
-			uses[strings.ToLower(name)]++
-		}
-	}
-	for i, name := range names {
-		if lower := strings.ToLower(name); uses[lower] == 1 && !isConstant(lower) {
-			names[i] = lower
-		}
-	}
-	return names
+	r.separators = string(rune(h.separator))
+	return r
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
-	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 func outcome(answer ast.Data, err error) string {
@@ -45,9 +45,7 @@ func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 		require.Len(t, rows, rowCount)
 		shared := 0
 		for _, row := range rows {
-			values, ok := formula.Numbers(t.Context(), nil, &row)
-			require.True(t, ok)
-			shape := formula.Shapes.Find(t.Context(), values)
+			shape, values := formula.Shape(t.Context(), new(table.Room), &row, true)
 			if shape == nil {
 				continue
 			}
@@ -56,9 +54,9 @@ func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 				continue
 			}
 			shared++
-			own, err := formula.Program(t.Context(), row)
+			own, err := formula.Program(t.Context(), new(table.Room), &row)
 			require.NoError(t, err, "%s at %v", source, values)
-			require.Equal(t, outcome(evaluator.Answer(t.Context(), own)), string(text), "%s at %v", source, values)
+			require.Equal(t, outcome(eval.Answer(t.Context(), own)), string(text), "%s at %v", source, values)
 		}
 		require.Greater(t, shared, rowCount/4, source)
 	}

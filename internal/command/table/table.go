@@ -1,24 +1,25 @@
 // Package table reads CSV as people save it, for a program that uses its columns.
 //
-// Cells may be parted by commas, semicolons or tabs. The heading is the first
-// line that has the program's names; lines above it, empty rows and other columns
-// are passed over. Nothing is guessed: a cell or a row that could be read two
-// ways is an error for that row alone. Memory does not grow with the rows.
+// Cells may be parted by commas, semicolons, tabs or bars. The heading is the first
+// line that has the program's names; lines above it, empty rows, a note below and
+// other columns are passed over. A cell is a number, text or missing. Nothing is
+// guessed: a cell or a row that could be read two ways is an error for that row.
 package table
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/textfile"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
@@ -29,6 +30,10 @@ type Options struct {
 	Decimal Decimal
 	Text    []string // columns that hold text, even where it looks like a number
 	Ignore  []string // names that have their values from elsewhere
+	AllRows bool     // no row is a total or a note, whatever it looks like
+
+	// Note, if set, is told of each row that is left out.
+	Note func(string)
 }
 
 // Error is a fault in a row, or in one cell.
@@ -45,179 +50,208 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("row %d, column %.40q: %v", e.Row, e.Column, e.Err)
 }
 
-// Row holds the cells of the columns that the program may use.
+// Row is one row below the heading.
 type Row struct {
-	Line    int
-	IsTotal bool // its label says that it sums up other rows
+	Line int
 
-	mark  Decimal // as far as the table had shown it
-	cells []string
-	err   error
+	text   string
+	survey *survey
+	fault  *Error
+
+	isApart bool // it stands below the table, and is unlike its rows
+	isTotal bool // its cells add up those above; fault says so too
 }
 
-// codeFence ends a table that was copied from Markdown.
-const codeFence = "```"
-
-// reader reads the rows below a heading.
+// reader reads the rows below a heading. One goroutine calls next, and any number may call cells.
 type reader struct {
 	Options
-	heading  heading
-	columns  []column
-	lines    *lines
-	csv      *csv.Reader
-	split    []string // room for splitPlain
-	wasPlain bool     // the last record had no quotation marks
+	heading heading
+	tree    *ast.Program // nil if there is no source, or it cannot be read
+	usage
+	columns []column
+	spare   int  // empty cells that end each row, beyond the headings
+	hasMark bool // the text began with a byte-order mark
 
-	handedOut int // the line of the last row that Next has returned
-	// trusted is the first cell, such as 1.500, that a decimal comma would put in doubt.
-	trusted struct {
-		line int
-		cell string
-	}
+	records *records
+	survey  *survey
+	known   *survey // as far as the rows so far settle it, if they cannot be read twice
+	foot    foot
+	totals  *totals // nil if a total may pass for a row
+	room    splitter
 }
 
-// open finds the heading for a program. If there is no source yet, it may use every column.
-func open(ctx context.Context, r io.Reader, opts Options, source string, program grammar.Options) (*reader, error) {
-	words := wordsOf(source)
-	for _, name := range opts.Ignore {
-		key := strings.ToLower(name)
-		words[key] = slices.DeleteFunc(words[key], func(word string) bool { return word == name })
-	}
-	t := &reader{Options: opts, lines: &lines{source: bufio.NewReaderSize(textfile.PlainLineEnds(r), 64<<10)}}
+// open finds the heading for a program, and the columns that it uses, which it will get as values
+// like this one. If there is no source yet, it may use every column.
+func open(ctx context.Context, r io.Reader, opts Options, source string, env grammar.Options, like ast.Data) (*reader, error) {
+	again := rereader(r)
+	text := textfile.NewReader(r)
+	t := &reader{Options: opts, records: newRecords(text, again != nil)}
+	words := wordsOf(source, opts.Ignore)
 	var err error
-	t.heading, err = findHeading(t.lines, words, func(h heading) bool {
-		_, err := parseWithInputs(ctx, source, program, h.columns(words), nil)
-		return len(unboundNames(err)) == 0
+	t.heading, err = findHeading(t.records, words, func(h heading) bool {
+		return len(unboundNames(check(ctx, source, env, h.columns(words)))) == 0
 	})
 	if err != nil {
 		return nil, err
 	}
-	if source == "" {
-		words = wordsOf(strings.Join(t.heading.names(), " "))
+	if t.hasMark = text.HadMark(); source == "" {
+		t.columns, t.calls = t.heading.columns(t.heading.everyName()), len(env.Agents) > 0
+	} else if err := t.findUsed(ctx, source, env, t.heading.columns(words), like); err != nil {
+		return nil, err
 	}
-	t.columns = t.heading.columns(words)
-	if t.Decimal == Unsaid && t.heading.separator == ';' {
-		t.Decimal = eitherMark
+	for i, c := range t.columns {
+		t.columns[i].isText = slices.ContainsFunc(t.Text, func(name string) bool { return strings.EqualFold(nameOf(name), nameOf(c.title)) })
 	}
-	t.csv = newCSV(t.lines, t.heading.separator)
+	t.survey = newSurvey(t.heading, t.columns, opts.Decimal)
+	if again != nil {
+		t.survey.unread = t.heading.below(newRecords(textfile.NewReader(again), true))
+	}
 	return t, nil
 }
 
-func newCSV(r io.Reader, separator rune) *csv.Reader {
-	c := csv.NewReader(r)
-	c.Comma, c.FieldsPerRecord, c.ReuseRecord = separator, -1, true
-	c.TrimLeadingSpace = separator != '\t' // where it would swallow empty cells
-	return c
+// findUsed keeps those of the columns that the program's tree has. If it has no tree, its own reading says why.
+func (t *reader) findUsed(ctx context.Context, source string, env grammar.Options, columns []column, like ast.Data) error {
+	env = without(env, columns)
+	for _, c := range columns {
+		env.Data[c.name] = like
+	}
+	t.columns = columns
+	if t.tree, _ = grammar.ParseContext(ctx, source, env); t.tree == nil {
+		return nil
+	}
+	t.usage, t.columns = usageOf(t.tree), nil
+	for _, c := range columns {
+		var used bool
+		if c.onlyCompared, used = t.free[c.name]; used && c.doubt != nil {
+			return c.doubt
+		} else if used {
+			t.columns = append(t.columns, c)
+		}
+	}
+	return t.heading.checkNumbers(source, t.tree)
 }
 
-// splitLeniently takes a stray quotation mark, as in 5" nails, for part of its cell.
-func splitLeniently(record []byte, separator rune) []string {
-	c := newCSV(bytes.NewReader(record), separator)
-	c.LazyQuotes = true
-	cells, _ := c.Read() // which is then never at fault
-	return cells
+// rereader returns a second reader of a file, and nil for a pipe.
+func rereader(r io.Reader) io.Reader {
+	if file, ok := r.(interface {
+		io.ReaderAt
+		io.Seeker
+	}); ok {
+		start, err := file.Seek(0, io.SeekCurrent)
+		if _, readErr := file.ReadAt(make([]byte, 1), start); err == nil && readErr == nil {
+			return io.NewSectionReader(file, start, math.MaxInt64-start)
+		}
+	}
+	return nil
 }
 
-// Next returns the rows that are at hand, and waits only if there are none. After
+// next returns the rows that are at hand, and waits only if there are none. After
 // the last it returns io.EOF. Any other error also ends the table.
-func (t *reader) Next() ([]Row, error) {
-	rows, err := t.read()
-	t.handOut(rows)
+func (t *reader) next() ([]Row, error) {
+	rows, err := t.records.next()
+	known := t.survey
+	if known.unread == nil && len(rows) > 0 {
+		if t.known, err = t.survey.soFar(rows, t.known); err != nil {
+			return nil, err
+		}
+		known = t.known
+	}
+	for i := range rows {
+		rows[i].survey = known
+	}
+	atEnd := errors.Is(err, io.EOF)
+	if t.foot.last.Line == 0 {
+		t.findSpare(rows)
+	}
+	rows = t.foot.pass(t, rows, atEnd)
+	if t.totals != nil {
+		rows = t.totals.pass(t, rows, atEnd)
+	}
 	return rows, err
 }
 
-// handOut fixes the decimal mark of rows, by all that has been read.
-func (t *reader) handOut(rows []Row) {
-	for i := range rows {
-		rows[i].mark, t.handedOut = t.Decimal, rows[i].Line
-	}
-}
+// splitThousands matches 1,200 without quotation marks, which also gives a row one cell more.
+var splitThousands = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|,) *[-(\p{Sc}]*[1-9]\d{0,2},\d{3}(\.\d+)?\)?,`)
+})
 
-func (t *reader) read() ([]Row, error) {
-	const mostRows, mostBytes = 512, 1 << 20
-	rows, cells := make([]Row, 0, mostRows), make([]string, 0, mostRows*len(t.columns))
-	for size := 0; len(rows) == 0 || len(rows) < mostRows && size < mostBytes && t.lines.atHand(); size += len(t.lines.record) {
-		record, fault, err := t.record()
-		if err != nil {
-			return rows, err
-		}
-		label := firstFilled(record)
-		if (label == "" || label == codeFence) && fault == nil {
+// findSpare goes by the first rows. An empty cell too many in only some of them may come from a separator in a cell.
+func (t *reader) findSpare(rows []Row) {
+	full, spare, sure := 0, 0, false
+	for _, row := range rows[:min(len(rows), 100)] {
+		cells, count, err := t.room.split(row.text, t.heading.separator, math.MaxInt)
+		if err != nil || count < len(t.heading.titles) || isEmptyRow(row.text, t.heading.separator) {
 			continue
 		}
-		start := len(cells)
-		for i := range t.columns {
-			cell := ""
-			if index := t.columns[i].index; index < len(record) {
-				cell = trim(record[index])
+		if full++; count > len(t.heading.titles) && firstFilled(cells[len(t.heading.titles):]) == "" {
+			if spare++; t.spare == 0 || count-len(t.heading.titles) < t.spare {
+				t.spare = count - len(t.heading.titles)
 			}
-			cells = append(cells, cell)
+			sure = sure || t.heading.separator != ',' || strings.Contains(row.text, `"`) || !splitThousands().MatchString(row.text)
 		}
-		if fault == nil {
-			fault = t.noteMark(cells[start:], record)
-		}
-		rows = rows[:len(rows)+1]
-		row := &rows[len(rows)-1] // set in place, which is measurably quicker than append
-		row.Line, row.IsTotal, row.cells, row.err = t.lines.first, isTotal(label), cells[start:], fault
 	}
-	return rows, nil
+	if !sure || 2*spare <= full {
+		t.spare = 0
+	}
 }
 
-// record returns the next row's cells, and any fault that is that row's alone.
-func (t *reader) record() (record []string, fault, err error) {
-	line, isPlain, err := t.lines.plain()
-	if t.wasPlain = isPlain; isPlain {
-		record = t.splitPlain(string(line))
-	} else if err == nil {
-		record, err = t.csv.Read()
+// cells returns a row's first cells, at most so many, and how many it has.
+func (t *reader) cells(s *splitter, row *Row, most int) (cells []string, count int, err error) {
+	if row.fault != nil {
+		return nil, 0, row.fault
 	}
+	width := len(t.heading.titles)
+	if t.spare > 0 {
+		most = width + t.spare
+	}
+	cells, count, err = s.split(row.text, t.heading.separator, most)
 	switch {
+	case err == nil && (count <= width || count <= width+t.spare && firstFilled(cells[width:]) == ""):
+		return cells[:min(width, len(cells))], count, nil
 	case err == nil:
-	case errors.Is(err, io.EOF):
-		return nil, nil, err
-	case errors.Is(err, csv.ErrBareQuote):
-		record = splitLeniently(t.lines.record, t.heading.separator)
-	case errors.Is(err, csv.ErrQuote):
-		fault = errors.New(`a quoted cell does not end at its closing mark; double each " inside it`)
-		if last := t.lines.count; last > t.lines.first {
-			fault = fmt.Errorf("a quotation mark is not closed, so the lines up to %d could not be read; close it", last)
-		}
+		err = fmt.Errorf("it has %d cells under %d headings; put quotation marks around a cell that holds %q, or add a heading",
+			count, width, rune(t.heading.separator))
+	case strings.Contains(row.text, "\n"):
+		err = fmt.Errorf("a quotation mark is not closed, so the lines up to %d could not be read; close it", row.Line+strings.Count(row.text, "\n"))
 	default:
-		return nil, nil, &Error{Row: t.lines.first, Err: err}
+		err = errors.New(`a quoted cell does not end at its closing mark; double each " inside it`)
 	}
-	if fault == nil && len(record) > len(t.heading.titles) && firstFilled(record) != "" {
-		fault = fmt.Errorf("it has %d cells under %d headings; put quotation marks around a cell that holds %q, or add a heading",
-			len(record), len(t.heading.titles), t.heading.separator)
-	}
-	if fault != nil {
-		fault = &Error{Row: t.lines.first, Err: fault}
-	}
-	return record, fault, nil
+	return nil, count, &Error{Row: row.Line, Err: err}
 }
 
-// splitPlain is a shortcut past csv for a line that has no quotation marks.
-func (t *reader) splitPlain(line string) []string {
-	cells, start, separator := t.split[:0], 0, byte(t.heading.separator)
-	for i := range len(line) {
-		if line[i] == separator {
-			cells, start = append(cells, line[start:i]), i+1
-		}
+// read returns what a row's cell in a column holds for this program. It is an error only if that is in doubt.
+func (t *reader) read(row *Row, c *column, cell string) (number.Value, cellKind, error) {
+	if cell != "" && (c.isText || t.calls && mayBeCode(cell)) {
+		return number.Value{}, textCell, nil
 	}
-	cells = append(cells, line[start:])
-	t.split = cells
-	return cells
+	v, kind, err := row.survey.readCell(cell, c.index)
+	if kind == missingCell && t.texts[cell] { // region == "NA"
+		kind = textCell
+	}
+	return v, kind, err
 }
 
-// trim spares nearly every cell a call of strings.TrimSpace.
-func trim(cell string) string {
-	if cell != "" && int8(cell[0]) > ' ' && int8(cell[len(cell)-1]) > ' ' {
-		return cell
+// datum sets d, which is zero, to a row's value for a column.
+func (t *reader) datum(d *ast.Data, row *Row, c *column, cells []string) error {
+	cell := cellAt(cells, c.index)
+	v, kind, err := t.read(row, c, cell)
+	switch {
+	case c.doubt != nil:
+		return c.doubt
+	case err != nil:
+		return &Error{row.Line, c.title, err}
+	case kind == missingCell:
+		d.Kind = ast.KindText // KindNull, once programs know it
+	case kind == textCell:
+		d.Kind, d.Text = ast.KindText, cell
+	default:
+		d.Number, d.Percent, d.Text = v, kind == percentCell, cell
 	}
-	return strings.TrimSpace(cell)
+	return nil
 }
 
-func firstFilled(record []string) string {
-	for _, cell := range record {
+func firstFilled(cells []string) string {
+	for _, cell := range cells {
 		if cell = trim(cell); cell != "" {
 			return cell
 		}
@@ -225,22 +259,15 @@ func firstFilled(record []string) string {
 	return ""
 }
 
-func isTotal(label string) bool {
-	if label < "A" { // as a number is
-		return false
+func (t *reader) note(format string, args ...any) {
+	if t.Note != nil {
+		t.Note(fmt.Sprintf(format, args...))
 	}
-	label = strings.TrimSuffix(label, ":")
-	for _, total := range [...]string{"total", "totals", "subtotal", "grand total", "sum"} {
-		if len(label) == len(total) && strings.EqualFold(label, total) {
-			return true
-		}
-	}
-	return false
 }
 
 // explain adds the table's columns to the errors for names that are not among them.
 func (t *reader) explain(err error) error {
-	hint := "use a column of the table (" + shorten.End(strings.Join(t.heading.names(), ", "), 200) + ")"
+	hint := "use a column of the table (" + shorten.End(strings.Join(t.heading.spellings(), ", "), 200) + ")"
 	if !utf8.ValidString(strings.Join(t.heading.titles, "")) {
 		hint = saveAsUTF8 + ", since its heading is in another encoding,"
 	}

@@ -21,25 +21,24 @@ import (
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
-	"github.com/calcc-dev/calcc/internal/command/textfile"
-	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 // apply returns each row's answer or error, and any error that ends the table.
 func apply(r io.Reader, opts table.Options, source string, program grammar.Options) (lines []string) {
 	ctx := context.Background()
-	formula, err := table.NewFormula(ctx, textfile.NewReader(r), opts, source, program)
+	formula, err := table.NewFormula(ctx, r, opts, source, program)
 	for err == nil {
 		var rows []table.Row
 		rows, err = formula.Next()
 		for _, row := range rows {
 			var answer ast.Data
-			p, err := formula.Program(ctx, row)
+			var room table.Room
+			p, err := formula.Program(ctx, &room, &row)
 			if err == nil {
-				answer, err = evaluator.Answer(ctx, p)
+				answer, err = eval.Answer(ctx, p)
 			}
 			if err != nil {
-				lines = append(lines, err.Error())
+				lines = append(lines, formula.InRow(&room, &row, err).Error())
 			} else {
 				lines = append(lines, ast.FormatData(answer))
 			}
@@ -71,6 +70,12 @@ var sameTable = map[string]string{
 	"lines above":       "Qty\nQty,5\nExported,2025-06-20\n,Sales,\n,unit_price,qty\n0,1.5,2\n1,10,3\n",
 	"other columns":     "x,qty,x,2024,unit_price,\n?,2,,1,1.5,\n#N/A,3,,2,10\n",
 	"Markdown":          "```csv\nunit_price,qty\n1.5,2\n10,3\n```\n",
+	"bars":              "unit_price|qty\n1.5|2\n10|3\n",
+	"Markdown's bars":   "| Unit Price | Qty |\n| ---: | :-: |\n| 1.5 | 2 |\n| 10 | 3 |\n",
+	"spare separators":  "x,unit_price,qty\na,1.5,2,\nb,10,3,\n",
+	"a note below":      "unit_price,qty\n1.5,2\n10,3\n,\n\"Prices may change, and do\"\n\nExported on 2025-06-20, by the shop\n",
+	"decimal commas":    "unit_price;qty\n1,50 €;2\n10,00 €;3\n",
+	"named currencies":  "unit_price,qty\nCHF 1.50,2\n10 CHF,3\n",
 	"amounts":           "unit_price,qty\n$1.50,200%\n１０,3e0\n",
 }
 
@@ -88,14 +93,21 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		want         []string // a part of each line
 	}{
 		{"a,b\n\n1,\n\n2\n3,4\n", "a + b", []string{`row 3, column "b": the cell is empty`, `row 5, column "b"`, "7"}},
-		{"a,b\n\"1,5\",1\n", "a + b", []string{`row 2, column "a": "1,5" seems to have a decimal comma; if so, pass --decimal comma`}},
+		{"a,b\n\"1,5\",1\n2.5,1\n", "a + b", []string{`row 2, column "a": "1,5" seems to have a decimal comma, where other`, "3.5"}},
+		{"a,b\n$1,1\n2,1\n€3,1\n", "a + b", []string{"2", "3", `row 4, column "a": "€3" is not in the currency of "$1" in row 2`}},
+		{"a,b\n1,2,\n3,4\n5,6\n", "a + b", []string{"row 2: it has 3 cells", "7", "11"}},
+		{"Name,2023,2024\nA,3,5\n", "2024 - 2023", []string{`2024 could be a number or the column headed "2024"`}},
+		{"Sales by year\nName,2023 ($),2024 ($)\nA,3,5\n", "2024 - 2023", []string{`column headed "2024 ($)"`}},
+		{"Sales,2024 Sales\n3,5\n", "2024 Sales", []string{`column headed "2024 Sales"`}},
+		{"Sales,1 Year,2024\n3,5,7\n", "sales + 1 + 2024.0", []string{"2028"}},
+		{"a,Total\n3,\"1,5\"\n4,2.5\n", "total = 2 * a; total", []string{"6", "8"}},
 		{"a;b\n1,500;1\n1.500;0.5\n", "a + b", []string{`"1,500" could have thousands or decimals`, "2"}},
 		{"a;item\n1.500;1.1\n750;1.2\n", "a", []string{`"1.500" could have thousands or decimals`, "750"}},
 		{"a\tb\n1.500\t1\n2\t1.250.000\n", "a", []string{"could have", "2"}},
 		{"a,b\n\"1,789 €\",1\n€1.500,1\n\xa35,1\n", "a", []string{"could have", "could have", "is not UTF-8"}},
 		{"price,tax\n100,8%\n100,8\n", "price + tax", []string{"can be read in two ways", "108"}},
 		{"A,E\n2,5\n", "A * e", []string{"row 1: e could be the constant or the column E"}},
-		{"A,E\n2,5\n0,5\n", "if(A > 0, e, 1)", []string{"e could be the constant", "1"}},
+		{"A,E\n2,5\n0,5\n", "if(A > 0, e, 1)", []string{"e could be the constant"}},
 		{"A,E,net,Net %\n2,5,1,1\n", "A * E * 1e-1 # not NET", []string{"1"}},
 		{"a\tb\n1,500\t1\n1.500\t1\n1\t0,125\n", "a", []string{"could have", "could have", "1"}},
 		{"a\n1,200\n", "a", []string{"1200"}},
@@ -118,16 +130,21 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 	}
 }
 
-func TestALateDecimalCommaPutsOtherRowsInDoubt(t *testing.T) {
-	text := "a,b\n1.500,1\n" + strings.Repeat("2,1\n", 1000) + "3,\"0,5\"\n4.500,1\n5,1\n"
+// pipe hides that a reader could be read twice.
+type pipe struct{ io.Reader }
+
+func TestALateCellSettlesTheMark(t *testing.T) {
+	text := "a,b\n1.500,1\n" + strings.Repeat("2,1\n", 50_000) + "1.250.000,1\n4.500,1\n"
 	got := apply(strings.NewReader(text), table.Options{}, "a", grammar.Options{})
-	require.Len(t, got, 1004)
-	assert.Contains(t, got[1001], `row 1003: "0,5" suggests a decimal comma, so "1.500" in row 2 could have`)
-	assert.Contains(t, got[1002], `"4.500" could have thousands or decimals`)
-	assert.Equal(t, "5", got[1003])
+	require.Len(t, got, 50_003)
+	assert.Equal(t, []string{"1500", "1250000", "4500"}, []string{got[0], got[50_001], got[50_002]})
+
+	// From a pipe the first row has been answered by then, so the table ends.
+	got = apply(pipe{strings.NewReader(text)}, table.Options{}, "a", grammar.Options{})
+	assert.Contains(t, got[len(got)-1], `has another decimal mark, so "1.500" in row 2 could have thousands or decimals`)
 }
 
-// The shortcut for everyday amounts must read nothing that a program could not hold.
+// A variable's number must be nothing that a program could not hold.
 func TestCellsReadAsProgramsDo(t *testing.T) {
 	r, parts := rand.New(rand.NewPCG(1, 2)), []string{"$", "-", "%", ",", ",", ".", "0", "1", "25", "300", "300"}
 	for range 20_000 {
@@ -135,10 +152,10 @@ func TestCellsReadAsProgramsDo(t *testing.T) {
 		for range 1 + r.IntN(6) {
 			cell += parts[r.IntN(len(parts))]
 		}
-		if got, err := table.Number(cell, table.Point); err == nil {
-			p, err := eval.Load(context.Background(), cell, grammar.Options{})
+		if got, ok := table.Scalar(cell); ok {
+			p, err := grammar.Parse(cell, grammar.Options{})
 			require.NoError(t, err, cell)
-			require.Equal(t, outcome(evaluator.Answer(t.Context(), p)), got.String(), cell)
+			require.Equal(t, outcome(eval.Answer(t.Context(), p)), got.Number.String(), cell)
 		}
 	}
 }
@@ -146,7 +163,7 @@ func TestCellsReadAsProgramsDo(t *testing.T) {
 // Cells are written by encoding/csv, with line ends and quotation marks that fall across every buffer.
 func TestEveryCellComesBackInOrder(t *testing.T) {
 	r, notes := rand.New(rand.NewPCG(1, 2)), []string{"", "", "plain", "a,b;c", `5" nail`, "two\nlines", "\n\n", strings.Repeat("long ", 15_000)}
-	for _, separator := range ",;\t" {
+	for _, separator := range ",;\t|" {
 		var text strings.Builder
 		var want []string
 		w := csv.NewWriter(&text)
@@ -158,7 +175,7 @@ func TestEveryCellComesBackInOrder(t *testing.T) {
 		}
 		w.Flush()
 		assert.Equal(t, want, apply(strings.NewReader(text.String()), table.Options{}, "n", grammar.Options{}))
-		columns, err := table.Lists(t.Context(), strings.NewReader(text.String()), table.Options{}, "n", grammar.Options{})
+		columns, err := table.Lists(t.Context(), strings.NewReader(text.String()), table.Options{AllRows: true}, "n", grammar.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, "["+strings.Join(want, ", ")+"]", ast.FormatData(columns.Lists["n"]))
 	}
@@ -173,40 +190,43 @@ func TestCallsTakeText(t *testing.T) {
 			return ast.Scalar(number.Int(10)), nil
 		},
 	}
-	text := "sku,id,n,by\nA-1,7,5%,02\n00501,8,3,1\nB,9,\"1,5\",1\n,9,1,1\n1E5,9,4000123412341234,1\n"
+	text := "sku,id,n,by\nA-1,7,5%,2\n00501,8,3,1\nB,9,\"1,5\",1\nC,9,0.5,1\n1E5,9,4000123412341234,1\nTotal,,,\n"
 	got := apply(strings.NewReader(text), table.Options{Text: []string{"ID"}}, "shop.get(sku=sku, id=id, n=n) * by", program)
 	assert.Equal(t, []string{
-		`{"sku":"A-1","id":"7","n":0.05}`, `{"sku":"00501","id":"8","n":3}`, `{"sku":"1E5","id":"9","n":"4000123412341234"}`,
+		`{"sku":"A-1","id":"7","n":0.05}`, `{"sku":"00501","id":"8","n":3}`, `{"sku":"C","id":"9","n":0.5}`,
+		`{"sku":"1E5","id":"9","n":"4000123412341234"}`,
 	}, sent)
-	require.Len(t, got, 5)
+	require.Len(t, got, 6)
 	assert.Equal(t, []string{"20", "10"}, got[:2])
 	assert.Contains(t, got[2], "decimal comma")
-	assert.Contains(t, got[3], "the cell is empty")
+	assert.Contains(t, got[5], "row 7: it holds totals, so it makes no call")
 }
 
-func TestNumber(t *testing.T) {
+// lone returns what a program makes of a table's only cell.
+func lone(cell string, mark table.Decimal) string {
+	return apply(strings.NewReader("n\tx\n1\t"+cell+"\n"), table.Options{Decimal: mark}, "x + 0", grammar.Options{})[0]
+}
+
+func TestAmounts(t *testing.T) {
 	for cell, want := range map[string]string{
-		"$1,200.50": "1200.5", "-$5": "-5", "12%": "0.12", "−4": "-4", "5 €": "5", "1.5 million": "1500000", "1E3": "1000",
-		"9007199254740993": "9007199254740993",
+		"$1,200.50": "1200.5", "-$5": "-5", "$-5": "-5", "−4": "-4", "5 €": "5", "1.5 million": "1500000", "1E3": "1000",
+		"9007199254740993": "9007199254740993", "($42.10)": "-42.1", "$(42.10)": "-42.1", "(450)": "-450", "42.10-": "-42.1",
+		"1'200.50": "1200.5", "1,20,000.5": "120000.5", "1 200": "1200", "R$ 1.200,50": "1200.5", "-,5": "-0.5", "1,5E+03": "1500",
+		"1\u00a0200,500": "1200.5", "1.250.000": "1250000", "-12.00 USD": "-12", "１，２００．５": "1200.5",
 	} {
-		v, err := table.Number(cell, table.Unsaid)
-		require.NoError(t, err)
-		assert.Equal(t, want, v.String())
+		assert.Equal(t, want, lone(cell, table.Unsaid), cell)
 	}
-	for cell, want := range map[string]string{
-		"1.200,5": "1200.5", "1\u00a0200,5 €": "1200.5", "1,200": "1.2", "1.200": "1200",
-		"1 200,5": "1200.5", "1,789 €": "1.789", "€ 1.500": "1500",
-	} {
-		v, err := table.Number(cell, table.Comma)
-		require.NoError(t, err)
-		assert.Equal(t, want, v.String())
+	for cell, want := range map[string]string{"1,200": "1.2", "1.200": "1200", "1,789 €": "1.789", "€ 1.500": "1500"} {
+		assert.Equal(t, want, lone(cell, table.Comma), cell)
 	}
 	for _, cell := range []string{
-		"", "-", "2025-06-20", "1/2", "12:30", "(450)", "450-", "1,5", "30°", "5¢", "5 kg", "about 5", "5 # note", "e", "2e", "NaN", "1 2", "1\u00a0200,500", "555 1234", "1e9999999",
+		"", "-", "NA", "2025-06-20", "20.06.2025", "1/2", "12:30", "(-450)", "(450", "-450-", "5+", "30°", "5¢", "5 kg", "5 DR", "about 5", "5 # note",
+		"e", "2e", "NaN", "1 2", "555 1234", "(555) 123", "1,2,3", "1,200,30", "120,00,000", "$5 €", "1e9999999",
 	} {
-		_, err := table.Number(cell, table.Unsaid)
-		assert.Error(t, err, cell)
+		assert.Contains(t, lone(cell, table.Unsaid), `row 2, column "x": `, cell)
 	}
+	assert.Contains(t, lone("1.5", table.Comma), "with --decimal comma")
+	assert.Contains(t, lone("1,5", table.Point), "write a point")
 }
 
 // Whatever the bytes, a row that is answered has a line of its own, in order.
@@ -223,9 +243,10 @@ func FuzzTable(f *testing.F) {
 			for _, row := range rows {
 				require.Greater(t, row.Line, last)
 				last = row.Line
-				_, ok := formula.Numbers(t.Context(), nil, &row)
-				_, programErr := formula.Program(t.Context(), row)
-				require.Equal(t, ok, programErr == nil)
+				if shape, _ := formula.Shape(t.Context(), new(table.Room), &row, true); shape != nil {
+					_, err := formula.Program(t.Context(), new(table.Room), &row)
+					require.NoError(t, err)
+				}
 			}
 		}
 		require.LessOrEqual(t, last, 1+strings.Count(text, "\n")+strings.Count(text, "\r"))

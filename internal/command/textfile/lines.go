@@ -16,17 +16,16 @@ type lineEnds struct {
 
 func (l *lineEnds) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)
-	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
-		return n, err
-	}
-	text := p[:0]
-	for _, c := range p[:n] {
-		if c == '\r' {
-			text = append(text, '\n')
-		} else if c != '\n' || !l.afterCR {
-			text = append(text, c)
+	kept := 0
+	for rest := p[:n]; len(rest) > 0; {
+		if l.afterCR && rest[0] == '\n' {
+			rest = rest[1:]
 		}
-		l.afterCR = c == '\r'
+		var line []byte
+		line, rest, l.afterCR = bytes.Cut(rest, []byte("\r"))
+		if kept += copy(p[kept:], line); l.afterCR {
+			p[kept], kept = '\n', kept+1
+		}
 	}
-	return len(text), err
+	return kept, err
 }

@@ -6,6 +6,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -14,21 +15,33 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// NewReader returns a reader of the text in r.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, &prompt{Transformer: unicode.BOMOverride(transform.Nop)})
+// Reader reads text.
+type Reader struct {
+	io.Reader
+	decoder prompt
 }
+
+// NewReader returns a reader of the text in r.
+func NewReader(r io.Reader) *Reader {
+	text := &Reader{decoder: prompt{Transformer: unicode.BOMOverride(transform.Nop)}}
+	text.Reader = transform.NewReader(bufio.NewReaderSize(r, 64<<10), &text.decoder) // which asks for only 4 KiB at a time
+	return text
+}
+
+// HadMark reports whether what has been read began with a byte-order mark.
+func (r *Reader) HadMark() bool { return r.decoder.hadMark }
 
 // prompt stops BOMOverride from holding back a first line as short as "5\n"
 // while it waits for three bytes, which an interactive pipe may never send.
 type prompt struct {
 	transform.Transformer
-	started bool
+	started, hadMark bool
 }
 
 func (p *prompt) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
 	shortLine := !p.started && len(src) < 3 && bytes.HasSuffix(src, []byte("\n"))
 	nDst, nSrc, err = p.Transformer.Transform(dst, src, atEOF || shortLine)
+	p.hadMark = p.hadMark || !p.started && nSrc > 0 && !bytes.Equal(dst[:nDst], src[:nSrc])
 	p.started = p.started || nSrc > 0
 	return nDst, nSrc, err
 }
@@ -36,11 +49,21 @@ func (p *prompt) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 // Read returns the text of a file. If that is longer than limit bytes, it stops
 // one byte further on, which is enough for the caller to refuse it.
 func Read(path string, limit int64) (string, error) {
+	text, err := ReadBytes(path, limit)
+	return string(text), err
+}
+
+// ReadBytes is Read, for a caller that wants bytes.
+func ReadBytes(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(NewReader(file), limit+1))
-	return string(text), err
+	var text bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+	}
+	_, err = text.ReadFrom(io.LimitReader(NewReader(file), limit+1))
+	return text.Bytes(), err
 }
