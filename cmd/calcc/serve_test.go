@@ -109,12 +109,15 @@ func TestServeRegistersTheAgentsOfAFile(t *testing.T) {
 	}))
 	defer starting.Close()
 	file := writeFile(t, "mcp.json", `{"mcpServers": {
-		"local": {"agentId": "`+command+`", "command": "calcc", "args": ["mcp"]},
+		"local": {"agentId": "`+command+`", "command": "calcc", "args": ["mcp"], "excludeTools": ["mean"]},
 		"late": {"agentId": "`+late+`", "url": "`+starting.URL+`"}}}`)
 	api := routertest.At(t, newProcess(t, "calcc", "serve", "--addr", "127.0.0.1:0", "--agents", file).listen(t))
 	assert.Equal(t, "45", succeed(t, "calcc", "run", "--url", api.URL, "--agent-id", command, tutorialSource))
 
-	status, _ := api.Do("GET", "/agents/"+late, "")
+	status, _ := api.Do("POST", "/tasks", `{"agentId": "`+command+`", "operation": "tools/mean", "params": {"args": [1]}}`)
+	assert.Equal(t, http.StatusUnprocessableEntity, status)
+
+	status, _ = api.Do("GET", "/agents/"+late, "")
 	assert.Equal(t, http.StatusNotFound, status)
 	up.Store(true)
 	require.Eventually(t, func() bool {

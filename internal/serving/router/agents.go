@@ -160,6 +160,7 @@ func newCallee(r platform.Registration) (*callee, error) {
 			return nil, fmt.Errorf("tool %d needs a name of its own", i)
 		}
 		c.tools[tool.Name] = newSignature(tool.InputSchema)
+		c.tools[tool.Name].reads = tool.Reads()
 	}
 	return c, nil
 }

@@ -55,5 +55,7 @@ type Composition struct {
 	Endpoints map[string]string
 	// Schema is the dispatch.Job's.
 	Schema func(*compose.Task) *schema.Schema
-	Size   int // of the request, in bytes
+	// Reads reports whether a call's tool was registered as one that changes nothing.
+	Reads func(dispatch.Call) bool
+	Size  int // of the request, in bytes
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
+	"github.com/calcc-dev/calcc/internal/running/remote"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 )
 
@@ -123,6 +124,9 @@ func (m *Memory) run(c Composition, r *record) {
 	allowance := maxLongResults + c.Size // or a short body could ask for a reply of any size
 	call := func(ctx context.Context, call dispatch.Call) (string, error) {
 		text, err := caller(ctx, call)
+		if errors.Is(err, remote.ErrInTransit) && c.Reads(call) {
+			text, err = caller(ctx, call)
+		}
 		size := len(text)
 		if err != nil {
 			size = len(err.Error())

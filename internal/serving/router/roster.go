@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -100,12 +99,6 @@ func (r *Roster) register(ctx context.Context, engine Engine, id string, entry a
 	}
 	if len(tools) == 0 {
 		return backoff.Permanent(errors.New("it lists no tool that may be used"))
-	}
-	tools = slices.Clone(tools)
-	for i, tool := range tools {
-		if entry.Reads.Match(tool.Name) {
-			tools[i].Annotations = []byte(`{"readOnlyHint":true}`)
-		}
 	}
 	a := Agent{ID: id, CreatedAt: now(), Registration: platform.Registration{
 		Name: entry.Name, MCPURL: entry.Address.URL, Capabilities: platform.Capabilities{Tools: tools},

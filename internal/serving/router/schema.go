@@ -18,6 +18,7 @@ const maxSchemaParts = 2000
 // signature checks the parameters of one tool. What it cannot check, because the
 // library cannot compile the schema or a value is not known yet, the agent judges.
 type signature struct {
+	reads  bool
 	schema *schema.Schema
 	whole  *jsonschema.Resolved
 	// each judges parameters one by one, for a task of which only some are known.

@@ -96,6 +96,7 @@ func (rt *router) check(ctx context.Context, c *Composition) error {
 		name, _ := task.Tool()
 		return callees[task.AgentID].tools[name].schema
 	}
+	c.Reads = func(call dispatch.Call) bool { return callees[call.AgentID].tools[call.Tool].reads }
 	for i := range c.Tasks {
 		task := &c.Tasks[i]
 		task.AgentID = strings.ToLower(task.AgentID)

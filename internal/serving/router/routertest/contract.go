@@ -40,6 +40,7 @@ func Run(t *testing.T, engine router.Engine) {
 		{"unreachable agent", unreachableAgent},
 		{"values of every type", valuesOfEveryType},
 		{"fates", fates},
+		{"a lost read is tried again", lostReadIsTriedAgain},
 		{"long chain", longChain},
 		{"not found", notFound},
 	} {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -58,6 +59,28 @@ func valuesOfEveryType(t *testing.T, api, _ *API) {
 	}
 }
 
+// dropCalls serves an agent behind a proxy that hangs up on the first n calls, and counts all of them.
+func dropCalls(t *testing.T, agent *Agent, n int32) (url string, calls *atomic.Int32) {
+	calls = new(atomic.Int32)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent, _ := io.ReadAll(r.Body)
+		if bytes.Contains(sent, []byte("tools/call")) && calls.Add(1) <= n {
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(sent))
+		agent.Config.Handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.URL, calls
+}
+
+func lostReadIsTriedAgain(t *testing.T, api, _ *API) {
+	url, calls := dropCalls(t, StartAgent(t, Calculate), 1)
+	tasks := expect[[]task](api, http.StatusOK, "POST", "/tasks/compose?wait=true", body(call(api.Register(url), "add", 1, 2)))
+	assert.Equal(t, []any{3.0}, results(tasks))
+	assert.EqualValues(t, 2, calls.Load())
+}
+
 func fates(t *testing.T, api, _ *API) {
 	agent := StartAgent(t, func(_ context.Context, c dispatch.Call) (string, error) {
 		if string(c.Args) == `{"id":"declined"}` {
@@ -65,20 +88,8 @@ func fates(t *testing.T, api, _ *API) {
 		}
 		return "Payment sent", nil
 	})
-	// This one makes each call, and then hangs up.
-	var lost atomic.Int32
-	mute := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		sent, _ := io.ReadAll(r.Body)
-		if bytes.Contains(sent, []byte("tools/call")) {
-			lost.Add(1)
-			panic(http.ErrAbortHandler)
-		}
-		r.Body = io.NopCloser(bytes.NewReader(sent))
-		agent.Config.Handler.ServeHTTP(w, r)
-	}))
-	defer mute.Close()
-
-	shop, muted := registerLoosely(api, agent.URL), registerLoosely(api, mute.URL)
+	mute, lost := dropCalls(t, agent, math.MaxInt32)
+	shop, muted := registerLoosely(api, agent.URL), registerLoosely(api, mute)
 	pay := func(agentID, id string, parents ...int) compose.Task {
 		param := compose.Param{Name: "id", Value: compose.Value{Literal: fmt.Appendf(nil, "%q", id)}}
 		return compose.Task{AgentID: agentID, Operation: "tools/add", Parents: parents, Params: []compose.Param{param}}
