@@ -3,6 +3,7 @@ package arith
 import (
 	"math"
 	"math/big"
+	"math/bits"
 )
 
 // double is a number within err of hi+lo: about 31 digits in two float64s, by
@@ -59,6 +60,28 @@ func (x double) mul(y double) double {
 	product := float64(x.hi * y.hi) // the conversion forbids fusing
 	hi, lo := fastTwoSum(product, math.FMA(x.hi, y.hi, -product)+(x.hi*y.lo+x.lo*y.hi))
 	return double{hi, lo, (math.Abs(x.hi)*y.err + (math.Abs(y.hi)+y.err)*x.err + math.Abs(hi)*doubleEpsilon) * roundUp}
+}
+
+// pow needs n >= 2. Its error is bounded once, at the end, and its two parts are left to
+// drift apart until then, which makes each step several times quicker than mul.
+func (x double) pow(n uint64) double {
+	// At power k, |lo| is within 2k roundings of hi, so a step's own error is within
+	// k*doubleEpsilon/2. What follows multiplies that by n/k, and there are two steps to a bit.
+	drift := float64(n) * (x.err/math.Abs(x.hi) + float64(bits.Len64(n))*doubleEpsilon) * roundUp
+	if n == 2 || !(drift < 0x1p-50) { // x may be all error
+		return power(x, n, double.mul)
+	}
+	his, los := [2]float64{1, x.hi}, [2]float64{0, x.lo}
+	hi, lo := x.hi, x.lo
+	for bit := bits.Len64(n) - 2; bit >= 0; bit-- {
+		square := float64(hi * hi)
+		rest := math.FMA(hi, hi, -square) + lo*(2*hi+lo)
+		i := n >> uint(bit) & 1
+		hi = float64(square * his[i])
+		lo = math.FMA(square, his[i], -hi) + (square*los[i] + rest*his[i])
+	}
+	hi, lo = fastTwoSum(hi, lo)
+	return double{hi, lo, math.Abs(hi) * drift * roundUp}
 }
 
 // div needs y.isClearOfZero.

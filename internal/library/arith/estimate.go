@@ -3,7 +3,6 @@ package arith
 import (
 	"math"
 	"math/big"
-	"math/bits"
 )
 
 // Estimate is a number in a few machine words: an exact fraction while that
@@ -38,7 +37,7 @@ func (z *Estimate) double() double {
 // residueIn returns the residue, which for an exact number is worked out in room.
 func (z *Estimate) residueIn(room *residue) *residue {
 	if z.isExact() {
-		*room = z.exact.residue()
+		room.setSmall(z.exact)
 		return room
 	}
 	return &z.residue
@@ -127,7 +126,7 @@ func (z *Estimate) Neg(x *Estimate) bool {
 	if z.Copy(x); z.isExact() {
 		z.exact.num = -z.exact.num
 	} else {
-		z.near, z.residue.num = z.near.neg(), prime-z.residue.num
+		z.near, z.residue.num = z.near.neg(), -z.residue.num
 	}
 	return true
 }
@@ -178,7 +177,8 @@ func (z *Estimate) Div(x, y *Estimate) bool {
 		return z.Set(Value{})
 	}
 	var room residue
-	inverse := y.residue.inverse(y.near.magnitude())
+	inverse := y.residue
+	inverse.invert(y.near.magnitude())
 	z.residue.mul(x.residueIn(&room), &inverse)
 	return z.setNear(x.double().div(y.near))
 }
@@ -204,29 +204,22 @@ func (z *Estimate) whole() (int64, bool) {
 
 // wholePow is power, but in place: an Estimate is too large to pass about.
 func (z *Estimate) wholePow(x *Estimate, n int64) bool {
-	if n == 0 {
+	switch {
+	case n == 0:
 		return z.Copy(wholeEstimate(1))
-	}
-	if n < 0 { // the inverse of an exact number costs nothing
+	case n == 1:
+		return z.Copy(x)
+	case n < 0: // the inverse of an exact number costs nothing
 		return z.Div(wholeEstimate(1), x) && z.wholePow(z, -n)
-	}
-	count := uint64(n)
-	if x.isExact() {
-		if exact, fits := x.exact.pow(count); fits {
+	case x.isExact():
+		if exact, fits := x.exact.pow(uint64(n)); fits {
 			z.exact = exact
 			return true
 		}
 	}
-	var room residue
-	base := x.double()
-	near := base
-	for bit := bits.Len64(count) - 2; bit >= 0; bit-- {
-		if near = near.mul(near); count>>bit&1 == 1 {
-			near = near.mul(base)
-		}
-	}
-	z.residue = *x.residueIn(&room)
-	z.residue.pow(count)
+	near := x.double().pow(uint64(n))
+	z.residue = *x.residueIn(&z.residue)
+	z.residue.pow(uint64(n))
 	return z.setNear(near) // a power that has left the range never returns to it
 }
 

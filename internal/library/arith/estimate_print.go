@@ -90,50 +90,47 @@ const (
 // shortDecimal returns the digits of a number that prints in full.
 //
 // Shifted by the right number of places, such a number is whole. The bounds fix
-// that whole number to within some 10^12, and the residue fixes it modulo a
-// prime of about 10^18, so the two seldom agree by chance. Where they do agree, a
-// small denominator proves it: two fractions that close cannot differ by a
-// multiple of the prime.
+// that whole number to within some 10^12, and the residue fixes it modulo 2^64,
+// so the two seldom agree by chance. Where they do agree, a small denominator
+// proves it: two fractions that close cannot differ by a multiple of 2^64.
 func (z *Estimate) shortDecimal() (decimal, length) {
 	near, r := z.near, &z.residue
-	negative := near.hi < 0
-	if negative {
-		near = near.neg()
-	}
 	switch {
-	case r.isKnown() && r.isIrrational:
+	case r.isKnown() && (r.isIrrational || r.sure > 0 && r.twos < -fullDigits):
 		return decimal{}, isLong
-	case !r.isKnown() || !near.isClearOfZero() || near.hi >= 1e40:
+	case !r.isKnown() || !near.isClearOfZero() || math.Abs(near.hi) >= 1e40:
 		return decimal{}, isOpen
 	}
 	// A place too many only weakens the proof, so the digits before the point are counted low.
 	places := fullDigits
-	if _, doublings := math.Frexp(near.hi - near.err); doublings > 1 {
-		places -= 1 + int(float64(doublings-1)/log2Of10)
+	if _, doublings := math.Frexp(math.Abs(near.hi) - near.err); doublings > 1 {
+		places -= 1 + int(float64(doublings-1)*(1/log2Of10))
 	}
-	byBoundsAlone := r.most == 1 && int(r.places) <= places && near.hi*math.Pow10(int(r.places)) < 1e27
-	if byBoundsAlone {
-		places = int(r.places)
+	if r.most == 1 {
+		places = min(places, int(r.places))
 	}
-	n, err := roundToLimbs(near.mul(doublePowerOfTen(places)))
-	if !byBoundsAlone || err > 0.25 {
-		if err > prime/8 { // the residue would agree with most numbers that near
-			return decimal{}, isOpen
-		}
-		num := r.num
-		if negative {
-			num = prime - num
-		}
-		gap := n.gapTo(mulMod(mulMod(num, powerOfTenMod(places)), inverseMod(r.den)))
-		if math.Abs(float64(gap)) > 2*err+2 {
-			return decimal{}, isLong
-		}
-		n[2] += gap
-	}
-	d := newDecimal(negative, n.digits(), -int64(places))
-	distance := (3*err + 3) / math.Pow10(places)
 	switch {
-	case !(distance*math.Pow10(max(int(r.places), int(-d.exponent), 0))*r.most < prime/2):
+	case int(r.twos)+places >= 0:
+	case r.sure > 0:
+		return decimal{}, isLong
+	default:
+		return decimal{}, isOpen
+	}
+	shifted := near.mul(decimalScales[places].tens)
+	last, sure := r.lastBits(places)
+	guess, slack := wrap(shifted.hi)+wrap(shifted.lo), shifted.err+2
+	gap := int64((last-guess)<<(64-sure)) >> (64 - sure) // the least that makes the sure bits agree
+	if math.Abs(float64(gap)) > slack {
+		return decimal{}, isLong
+	}
+	if last = guess + uint64(gap); near.hi < 0 {
+		shifted, last = shifted.neg(), -last
+	}
+	d := newDecimal(near.hi < 0, newLimbs(shifted, last).digits(), -int64(places))
+	// With its denominator cleared, the number less d is a multiple of a power of two. So it is 0 if it is less than that.
+	morePlaces := max(int(r.places), int(-d.exponent), 0) - places
+	switch {
+	case r.places == manyPlaces || !(4*slack*r.most*math.Pow10(morePlaces) < math.Ldexp(1, int(sure)+morePlaces)) || slack > 1<<60:
 		return decimal{}, isOpen
 	case !d.printsInFull():
 		return decimal{}, isLong
@@ -141,16 +138,30 @@ func (z *Estimate) shortDecimal() (decimal, length) {
 	return d, isShort
 }
 
-func doublePowerOfTen(n int) double {
+// decimalScales has 10^n, and the last bits of 5^n.
+var decimalScales = func() (scales [fullDigits + 1]decimalScale) {
 	const exactUpTo = 22
-	if n <= exactUpTo {
-		return double{hi: math.Pow10(n)}
+	for n, fives := 0, uint64(1); n < len(scales); n, fives = n+1, 5*fives {
+		scales[n] = decimalScale{double{hi: math.Pow10(n)}, fives}
+		if n > exactUpTo {
+			scales[n].tens = scales[exactUpTo].tens.mul(scales[n-exactUpTo].tens)
+		}
 	}
-	return double{hi: math.Pow10(exactUpTo)}.mul(double{hi: math.Pow10(n - exactUpTo)})
+	return scales
+}()
+
+type decimalScale struct {
+	tens  double
+	fives uint64
 }
 
-func powerOfTenMod(n int) uint64 {
-	return mulMod(mulMod(uint64(powersOfTen[n/3]), uint64(powersOfTen[n/3])), uint64(powersOfTen[n-n/3*2]))
+// wrap returns the last 64 bits of f's whole part, in two's complement.
+func wrap(f float64) uint64 {
+	if math.Abs(f) < 1<<63 {
+		return uint64(int64(f))
+	}
+	fraction, exponent := math.Frexp(f)
+	return uint64(int64(fraction*(1<<53))) << uint(exponent-53)
 }
 
 // limbs is a positive whole number of up to 42 digits, as three digits in base
@@ -162,24 +173,14 @@ const (
 	limbBase   = 1e14
 )
 
-// roundToLimbs returns a whole number within err + 1/2 of x.
-func roundToLimbs(x double) (n limbs, err float64) {
-	for i, weight := range [...]double{doublePowerOfTen(2 * limbDigits), {hi: limbBase}} {
+// newLimbs returns the whole number near x that has these last bits.
+func newLimbs(x double, last uint64) (n limbs) {
+	for i, weight := range [...]double{decimalScales[2*limbDigits].tens, {hi: limbBase}} {
 		digit := math.RoundToEven(x.hi / weight.hi)
 		n[i], x = int64(digit), x.add(weight.mul(double{hi: -digit}))
 	}
-	n[2] = int64(math.RoundToEven(x.hi))
-	return n, x.err + math.Abs(x.lo)
-}
-
-// gapTo returns the least number that, added to n, gives the residue r.
-func (n limbs) gapTo(r uint64) int64 {
-	own := addMod(mulMod(addMod(mulMod(intMod(n[0]), limbBase), intMod(n[1])), limbBase), intMod(n[2]))
-	gap := int64(addMod(r, prime-own))
-	if gap > prime/2 {
-		return gap - prime
-	}
-	return gap
+	n[2] = int64(last) - (n[0]*limbBase+n[1])*limbBase // which may wrap around on the way
+	return n
 }
 
 func (n limbs) digits() string {

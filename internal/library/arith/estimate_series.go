@@ -23,35 +23,38 @@ func (z *Estimate) Sqrt(x *Estimate) bool {
 	if !(near.hi > 0 && near.isClearOfZero()) {
 		return false
 	}
-	// The root of a fraction, if it is one too, is whole when multiplied by so much.
-	root, clearing := near.sqrt(), unbounded()
-	if x.isExact() {
-		clearing = intDouble(x.exact.den)
-	} else if r := &x.residue; r.most == 1 && r.places <= fullDigits {
-		clearing = doublePowerOfTen(int(r.places+1) / 2)
-	}
-	ok := z.setResult(root, root.mul(clearing).reachesWhole())
+	root := near.sqrt()
+	ok := z.setResult(root, x.mayHaveRoot(root, 2))
 	z.residue.hasRoot = true
 	return ok
+}
+
+// mayHaveRoot is false only if root, which is z to a power between 0 and 1/degree, is
+// no fraction. If it is one, it is whole when multiplied by z's denominator.
+func (z *Estimate) mayHaveRoot(root double, degree uint8) bool {
+	if z.isExact() {
+		return root.mul(intDouble(z.exact.den)).reachesWhole()
+	}
+	r := &z.residue
+	return r.most != 1 || r.places > fullDigits || root.mul(decimalScales[(r.places+degree-1)/degree].tens).reachesWhole()
 }
 
 func (z *Estimate) fractionalPow(x, y *Estimate) bool {
 	if !x.isExact() && x.near == doubleE {
 		return z.Exp(y)
 	}
-	mayBeExact := true
-	if y.isExact() {
-		exponent := y.exact.reduced()
-		if exponent.den == 2 {
-			var root Estimate
-			return root.Sqrt(x) && z.wholePow(x, exponent.floor()) && z.Mul(z, &root)
-		}
-		if x.isExact() {
-			base := x.exact.reduced()
-			mayBeExact = mayBePower(base.num, exponent.den) && mayBePower(base.den, exponent.den)
-		}
+	exponent := y.exact
+	if y.isExact() && exponent.den%2 == 0 && exponent.num%(exponent.den/2) == 0 {
+		var root Estimate
+		return root.Sqrt(x) && z.wholePow(x, exponent.floor()) && z.Mul(z, &root)
 	}
-	return z.setResult(y.double().mul(x.double().ln()).exp(), mayBeExact)
+	result := y.double().mul(x.double().ln()).exp()
+	mayBeExact := !y.isExact() || exponent.num < 0 || exponent.num > exponent.den || x.mayHaveRoot(result, 1)
+	if mayBeExact && x.isExact() && y.isExact() {
+		base, degree := x.exact.reduced(), exponent.reduced().den
+		mayBeExact = mayBePower(base.num, degree) && mayBePower(base.den, degree)
+	}
+	return z.setResult(result, mayBeExact)
 }
 
 // mayBePower is false only if n is no whole number to the power of degree.
@@ -175,25 +178,39 @@ func (x double) taylor(first, stride int) double {
 	return sum
 }
 
-// expSteps is how many parts exp cuts a doubling into.
-const expSteps = 64
+// exp cuts a doubling into expSteps parts, and each of those again.
+const (
+	expBits  = 7
+	expSteps = 1 << expBits
+)
 
-// stepsOfDoubling has 2^(k/expSteps).
-var stepsOfDoubling = sync.OnceValue(func() *[expSteps]double {
-	var powers [expSteps]double
-	for k := range powers {
-		powers[k] = doubleLn2.mul(double{hi: float64(k) / expSteps}).taylor(0, 1)
+// stepsOfDoubling has 2^(k/expSteps), and then 2^(k/expSteps²).
+var stepsOfDoubling = sync.OnceValue(func() *[2][expSteps]double {
+	var powers [2][expSteps]double
+	for k := range expSteps {
+		coarse := doubleLn2.mul(double{hi: float64(k) / expSteps})
+		powers[0][k], powers[1][k] = coarse.taylor(0, 1), coarse.times(1.0/expSteps).taylor(0, 1)
 	}
 	return &powers
 })
 
 func (x double) exp() double {
-	if !(x.magnitude() < 600) {
+	if !(math.Abs(x.hi) < 600 && x.err < 0x1p-10) {
 		return unbounded()
 	}
-	turns, rest := x.reduce(doubleLn2.times(1.0 / expSteps))
-	step := int(turns) & (expSteps - 1)
-	return rest.taylor(0, 1).mul(stepsOfDoubling()[step]).times(math.Ldexp(1, (int(turns)-step)/expSteps))
+	turns, rest := x.reduce(doubleLn2.times(1.0 / expSteps / expSteps))
+	n, powers := int64(turns), stepsOfDoubling()
+	doublings := math.Float64frombits(uint64(1023+n>>(2*expBits)) << 52)
+	steps := powers[0][n>>expBits&(expSteps-1)].mul(powers[1][n&(expSteps-1)]).times(doublings)
+
+	// The rest is under 2^-15.5, so from its cube on the series is under 2^-49, and float64 will do.
+	r := rest.hi
+	square := float64(r * r)
+	tail := square*r*(1.0/6+r*(1.0/24)+square*(1.0/120+r*(1.0/720))) + (rest.lo*(1+r) + math.FMA(r, r, -square)/2)
+	sum, lost := fastTwoSum(r, square/2)
+	hi, lo := fastTwoSum(1, sum)
+	hi, lo = fastTwoSum(hi, lo+lost+tail)
+	return steps.mul(double{hi, lo, 1.01*rest.err + 0x1p-98})
 }
 
 // times multiplies by a power of two, which is exact.

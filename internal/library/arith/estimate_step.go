@@ -8,6 +8,12 @@ import "math"
 // Abs sets z to |x|.
 func (z *Estimate) Abs(x *Estimate) bool { return z.withSignOf(x, (*Estimate).Copy, 1) }
 
+// Signum sets z to -1, 0 or 1.
+func (z *Estimate) Signum(x *Estimate) bool {
+	sign, sure := x.Sign()
+	return sure && z.Set(Int(int64(sign)))
+}
+
 // Min sets z to the lesser of x and y.
 func (z *Estimate) Min(x, y *Estimate) bool { return z.pick(x, y, -1) }
 

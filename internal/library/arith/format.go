@@ -91,10 +91,10 @@ func (x small) appendInFull(dst []byte) ([]byte, bool) {
 	// It terminates if num cancels all of den but twos and fives.
 	num, den := uint64(abs64(x.num)), uint64(x.den)
 	twos, fives := bits.TrailingZeros64(den), 0
-	odd := den >> twos
 	if twos <= smallDigits && x.den == powersOfTen[twos] {
-		odd = 1
+		return x.appendDecimal(dst, twos), true
 	}
+	odd := den >> twos
 	for ; odd%5 == 0; fives++ {
 		odd /= 5
 	}
@@ -124,6 +124,27 @@ func (x small) appendInFull(dst []byte) ([]byte, bool) {
 		dst = dst[:len(dst)-1]
 	}
 	return dst, len(dst)-start-len(".") <= fullDigits
+}
+
+// appendDecimal needs x.den to be 10^places.
+func (x small) appendDecimal(dst []byte, places int) []byte {
+	if x.num < 0 {
+		dst = append(dst, '-')
+	}
+	var text [smallDigits + 3]byte
+	n, start := uint64(abs64(x.num)), len(text)
+	for ; places > 0 && n%10 == 0; places-- {
+		n /= 10
+	}
+	for i := 0; n > 0 || i <= places; i, n = i+1, n/10 {
+		if i == places && i > 0 {
+			start--
+			text[start] = '.'
+		}
+		start--
+		text[start] = '0' + byte(n%10)
+	}
+	return append(dst, text[start:]...)
 }
 
 // putDigits fills text with the last digits of n.

@@ -4,39 +4,48 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"sync"
 )
 
 // residue is what an Estimate knows of a number besides its bounds: enough, in a
 // few words, to prove that the number is or is not a short decimal.
 //
-// For a fraction, num and den are its terms, never reduced, modulo a prime. Pi,
-// e and other irrational numbers take part as arbitrary residues, so that
-// whatever a Context would work out to a fraction has that fraction's residue.
-// 0/0 says that nothing is known.
+// A fraction is 2^twos * num/den, with num and den odd. Bounds hold its leading
+// digits, and the residue holds the last bits of those terms, which wrap around as
+// machine words do. (This is 2-adic arithmetic.) Pi, e and other irrational numbers
+// take part as arbitrary fractions, so that whatever a Context would work out to a
+// fraction has that fraction's residue. A den of 0 says that nothing is known.
 type residue struct {
 	num, den uint64
 	// The number is whole when multiplied by 10^places and some factor up to most,
 	// which is infinite if it may be irrational.
 	most   float64
-	places int32
+	twos   int32
+	places uint8
+	// sure is how many of the last bits of num/den are right, since a sum that cancels
+	// loses some. If none is, the number may have more twos, or be zero.
+	sure uint8
 	// hasRoot says that a square root went in. Two of them may cancel where their residues do not.
 	hasRoot bool
 	// isIrrational says that just one irrational number went in, and met nothing that could cancel it.
 	isIrrational bool
 }
 
-const prime = 1<<61 - 1
+const (
+	maxTwos = 1 << 30
+	// manyPlaces is where places stop being counted, since they prove nothing.
+	manyPlaces = math.MaxUint8
+)
 
 // irrational returns the residue that stands for a number which a Context cannot cancel.
 func irrational(near double) residue {
-	return residue{num: math.Float64bits(near.hi) & prime, den: 1, most: math.Inf(1), isIrrational: true}
+	return residue{num: math.Float64bits(near.hi) | 1, den: 1, most: math.Inf(1), sure: 64, isIrrational: true}
 }
 
-func (z *residue) isKnown() bool { return z.den != 0 && z.den != prime }
+func (z *residue) isKnown() bool { return z.den != 0 }
 
-func (x small) residue() residue {
-	rest, places := x.den, bits.TrailingZeros64(uint64(x.den))
+func (z *residue) setSmall(x small) {
+	above, below := bits.TrailingZeros64(uint64(x.num)), bits.TrailingZeros64(uint64(x.den))
+	rest, places := x.den, below
 	switch {
 	case places > smallDigits:
 		places = 0
@@ -47,102 +56,89 @@ func (x small) residue() residue {
 	default:
 		places = 0
 	}
-	// Dividing by the tens here leaves every decimal a denominator of 1, which needs no inverse.
-	return residue{num: mulMod(intMod(x.num), inverseTens()[places]), den: intMod(rest), most: float64(rest), places: int32(places)}
+	z.num, z.den, z.twos, z.sure = uint64(x.num>>above), uint64(x.den>>below), int32(above-below), 64
+	z.most, z.places, z.hasRoot, z.isIrrational = float64(rest), uint8(places), false, false
+	if x.num == 0 {
+		z.twos, z.sure = maxTwos, 0
+	}
 }
 
-// inverseTens has 10^-n modulo the prime.
-var inverseTens = sync.OnceValue(func() *[smallDigits + 1]uint64 {
-	powers, tenth := &[smallDigits + 1]uint64{1}, inverseMod(10)
-	for n := range smallDigits {
-		powers[n+1] = mulMod(powers[n], tenth)
-	}
-	return powers
-})
-
+// ratResidue needs r to be other than zero.
 func ratResidue(r *big.Rat) residue {
-	mod := func(n *big.Int) uint64 { return new(big.Int).Mod(n, big.NewInt(prime)).Uint64() }
+	odd := func(n *big.Int) uint64 {
+		n = new(big.Int).Rsh(n, n.TrailingZeroBits())
+		return n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+	}
 	most, _ := r.Denom().Float64()
-	return residue{num: mod(r.Num()), den: mod(r.Denom()), most: most}
+	twos := int32(r.Num().TrailingZeroBits()) - int32(r.Denom().TrailingZeroBits())
+	return residue{num: odd(r.Num()), den: odd(r.Denom()), most: most, twos: twos, sure: 64}
 }
 
 func (z *residue) add(x, y *residue) {
-	z.combine(x, y, addMod(mulMod(x.num, y.den), mulMod(y.num, x.den)), max(x.places, y.places))
+	if x.twos > y.twos {
+		x, y = y, x
+	}
+	shift := uint(int64(y.twos) - int64(x.twos))
+	num, sure := x.num*y.den+y.num*x.den<<shift, min(uint(x.sure), uint(y.sure)+shift)
+	cancelled := min(uint(bits.TrailingZeros64(num)), sure)
+	z.combine(x, y, num>>cancelled, int64(x.twos)+int64(cancelled), uint8(sure-cancelled), max(x.places, y.places))
 }
-
-// beyondFloat64 is where places stop being counted, since they prove nothing.
-const beyondFloat64 = 400
 
 func (z *residue) mul(x, y *residue) {
-	z.combine(x, y, mulMod(x.num, y.num), min(x.places+y.places, beyondFloat64))
-	z.isIrrational = z.isIrrational && z.num != 0 && z.num != prime // else a factor may be zero
+	z.combine(x, y, x.num*y.num, int64(x.twos)+int64(y.twos), min(x.sure, y.sure), uint8(min(int(x.places)+int(y.places), manyPlaces)))
+	z.isIrrational = z.isIrrational && z.sure > 0 // else a factor may be zero
 }
 
-// pow raises z to the power of n >= 1.
-func (z *residue) pow(n uint64) {
-	if n == 1 {
-		return
-	}
-	if z.hasRoot {
+func (z *residue) combine(x, y *residue, num uint64, twos int64, sure, places uint8) {
+	if x.hasRoot && y.hasRoot || abs64(twos) > maxTwos {
 		*z = residue{}
 		return
 	}
+	z.isIrrational = x.isIrrational && y.most <= math.MaxFloat64 || y.isIrrational && x.most <= math.MaxFloat64
+	z.num, z.den, z.most, z.twos = num, x.den*y.den, x.most*y.most, int32(twos)
+	z.places, z.sure, z.hasRoot = places, sure, x.hasRoot || y.hasRoot
+}
+
+// pow raises z to the power of n >= 2.
+func (z *residue) pow(n uint64) {
+	if z.hasRoot || math.Abs(float64(z.twos))*float64(n) > maxTwos {
+		*z = residue{}
+		return
+	}
+	// Picking each factor by an index spares a branch that no processor could foresee.
+	nums, dens, mosts := [2]uint64{1, z.num}, [2]uint64{1, z.den}, [2]float64{1, z.most}
 	num, den, most := z.num, z.den, z.most
 	for bit := bits.Len64(n) - 2; bit >= 0; bit-- {
-		num, den, most = mulMod(num, num), mulMod(den, den), most*most
-		if n>>bit&1 == 1 {
-			num, den, most = mulMod(num, z.num), mulMod(den, z.den), most*z.most
-		}
+		i := n >> uint(bit) & 1
+		num, den, most = num*num*nums[i], den*den*dens[i], most*most*mosts[i]
 	}
-	*z = residue{num: num, den: den, most: most, places: min(z.places*int32(min(n, beyondFloat64)), beyondFloat64)}
+	z.num, z.den, z.most, z.twos, z.isIrrational = num, den, most, z.twos*int32(n), false
+	z.places = uint8(min(uint64(z.places)*min(n, manyPlaces), manyPlaces))
 }
 
-func (z *residue) combine(x, y *residue, num uint64, places int32) {
-	if x.hasRoot && y.hasRoot {
-		*z = residue{}
-		return
+// invert is for a number of at most this size.
+func (z *residue) invert(size float64) {
+	z.num, z.den, z.most, z.twos, z.places = z.den, z.num, max(2, size*z.tens()*z.most), -z.twos, 0
+	if z.sure == 0 || z.num == 0 {
+		z.den = 0
 	}
-	isIrrational := x.isIrrational && y.most <= math.MaxFloat64 || y.isIrrational && x.most <= math.MaxFloat64
-	*z = residue{num, mulMod(x.den, y.den), x.most * y.most, places, x.hasRoot || y.hasRoot, isIrrational}
 }
 
-// inverse is for a number of at most this size.
-func (z *residue) inverse(size float64) residue {
-	return residue{z.den, z.num, max(2, size*math.Pow10(int(z.places))*z.most), 0, z.hasRoot, z.isIrrational}
+// tens returns 10^places.
+func (z *residue) tens() float64 {
+	if z.places == manyPlaces {
+		return math.Inf(1)
+	}
+	return math.Pow10(int(z.places))
 }
 
-// addMod and mulMod take and return numbers from 0 to prime, both included.
-func addMod(a, b uint64) uint64 { return (a+b)&prime + (a+b)>>61 }
-
-func mulMod(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a, b)
-	return addMod(hi<<3|lo>>61, lo&prime)
-}
-
-func intMod(n int64) uint64 {
-	size := addMod(addMod(uint64(abs64(n)), 0), 0)
-	if n < 0 {
-		return prime - size
+// lastBits returns the last bits of the number times 10^places, and how many of them
+// are sure. That product must have no 2 left in its denominator.
+func (z *residue) lastBits(places int) (last uint64, sure uint) {
+	inverse := 3*z.den ^ 2 // right to 5 bits, which each step of Newton's method doubles
+	for range 4 {
+		inverse *= 2 - z.den*inverse
 	}
-	return size
-}
-
-// inverseMod returns x^(prime-2), which is Fermat's inverse. The exponent is 59
-// ones and then 01, so it is built from runs of ones.
-func inverseMod(x uint64) uint64 {
-	if x == 1 {
-		return 1
-	}
-	// then returns the power whose exponent is that of a, shifted, plus that of b.
-	then := func(a uint64, shift int, b uint64) uint64 {
-		for range shift {
-			a = mulMod(a, a)
-		}
-		return mulMod(a, b)
-	}
-	ones3 := then(then(x, 1, x), 1, x)
-	ones7 := then(then(ones3, 3, ones3), 1, x)
-	ones14 := then(ones7, 7, ones7)
-	ones28 := then(ones14, 14, ones14)
-	return then(then(then(ones28, 28, ones28), 3, ones3), 2, x)
+	shift := uint(int(z.twos) + places)
+	return z.num * inverse * decimalScales[places].fives << shift, min(64, shift+uint(z.sure))
 }

@@ -41,7 +41,7 @@ func (x small) mul(y small) (small, bool) {
 
 // pow needs n >= 1.
 func (x small) pow(n uint64) (small, bool) {
-	result, fits := x, true
+	result, fits := x, uint64(bits.Len64(uint64(abs64(x.num)|x.den))-1)*min(n, 64) < 63
 	for bit := bits.Len64(n) - 2; bit >= 0 && fits; bit-- {
 		if result, fits = result.mul(result); fits && n>>bit&1 == 1 {
 			result, fits = result.mul(x)

@@ -1,10 +1,19 @@
 package evaluator_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 type generator struct{ *rand.Rand }
@@ -68,4 +77,51 @@ func benchmark(b *testing.B, name, source string) {
 			}
 		}
 	})
+}
+
+// BenchmarkRows times one row of a table, from its numbers to its printed answer.
+func BenchmarkRows(b *testing.B) {
+	r := rand.New(rand.NewPCG(3, 4))
+	names, rows := []string{"a", "b", "r", "q", "n"}, make([][]number.Value, 1000)
+	for i := range rows {
+		cells := fmt.Sprintf("%.2f %.2f %.4f %d %d", 100+9e4*r.Float64(), 100+9e4*r.Float64(), 0.001+0.1*r.Float64(), 2+r.IntN(29), 12*(1+r.IntN(30)))
+		for cell := range strings.FieldsSeq(cells) {
+			v, _ := number.Parse(cell)
+			rows[i] = append(rows[i], v)
+		}
+	}
+	for _, formula := range [][2]string{
+		{"invoice", "round(a * q * (1 + r), 2)"},
+		{"margin", "(a - b) / a * 100"},
+		{"loan", "a * r / (1 - (1 + r)^-n)"},
+		{"monthly", "a * (r/12) / (1 - (1 + r/12)^-n)"},
+		{"pmt", "PMT(r/12, n, a)"},
+		{"cents", "round(PMT(r/12, n, a), 2)"},
+		{"compound", "a * (1 + r/12)^n"},
+		{"growth", "(b/a)^(1/q) - 1"},
+		{"annualised", "((b/a)^(365/(n + 400)) - 1) * 100"},
+		{"power", "a^r"},
+		{"continuous", "a * exp(r*q)"},
+		{"logarithm", "ln(b/a) / q"},
+		{"distance", "sqrt(a^2 + b^2)"},
+		{"tiered", "if(a > 50000, a * 0.9, a) * q"},
+	} {
+		b.Run(formula[0], func(b *testing.B) {
+			program, err := grammar.Parse(formula[1], grammar.Options{Inputs: names})
+			require.NoError(b, err)
+			shapes, err := evaluator.NewShapes(b.Context(), names, func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
+				return eval.Try(ctx, program, trial)
+			})
+			require.NoError(b, err)
+			var text []byte
+			for i := 0; b.Loop(); i++ {
+				row := rows[i%len(rows)]
+				shape, ok := shapes.Find(b.Context(), row), false
+				if text, ok = shape.Append(text[:0], row); !ok {
+					_, err := shape.Answer(b.Context(), row)
+					require.NoError(b, err)
+				}
+			}
+		})
+	}
 }

@@ -260,6 +260,7 @@ var Table = [...]Definition{
 		Summary: "-1, 0 or 1, as x is negative, zero or positive",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Sign(x[0]) },
 		Float:   func(x []float64) float64 { return sign(x[0]) },
+		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Signum(x[0]) },
 	},
 	{
 		Name: "comb", Params: nAndK, Step: true,
