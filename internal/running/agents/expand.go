@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/calcc-dev/calcc/internal/command/textfile"
+	"github.com/calcc-dev/calcc/internal/running/remote"
 )
 
 // expander fills in an entry's variables, and notes what may be a key.
@@ -107,7 +108,7 @@ func (e *expander) noteArguments(args []string) {
 		if named := namedValue().FindStringSubmatch(arg); named != nil {
 			e.note(named[1], named[2])
 		}
-		if i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=") && namesKey().MatchString(args[i-1]) {
+		if i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=") && mentionsKey().MatchString(args[i-1]) {
 			e.note(args[i-1], arg)
 		}
 		e.noteKeysIn(arg)
@@ -123,7 +124,7 @@ func (e *expander) note(name, value string) {
 	for _, part := range []string{value, value[strings.LastIndex(value, " ")+1:]} {
 		switch {
 		case len(part) < shortestKey:
-		case namesKey().MatchString(name):
+		case remote.NamesKey(name):
 			e.keys = append(e.keys, part)
 		default:
 			e.private = append(e.private, part)
@@ -133,7 +134,10 @@ func (e *expander) note(name, value string) {
 
 func (e *expander) noteKeysIn(text string) {
 	for _, found := range embeddedKey().FindAllStringSubmatch(text, -1) {
-		e.keys = append(e.keys, found[1]+found[2])
+		if found[1] != "" || remote.NamesKey(found[2]) {
+			e.keys = append(e.keys, found[1]+found[3])
+		}
+		e.private = append(e.private, found[1]+found[3])
 	}
 	for _, word := range longWord().FindAllString(text, -1) {
 		if strings.ContainsAny(word, "0123456789") {
@@ -145,10 +149,10 @@ func (e *expander) noteKeysIn(text string) {
 const keyWords = `key|token|secret|pass|pwd|auth|credential|cookie`
 
 var (
-	namesKey   = pattern(`(?i)` + keyWords + `|(\b|_)pat\b`)
-	namedValue = pattern(`(?s)^([\w.-]+)(?:=|: )(.+)`)
+	mentionsKey = pattern(`(?i)` + keyWords + `|(\b|_)pat\b`)
+	namedValue  = pattern(`(?s)^([\w.-]+)(?:=|: )(.+)`)
 	// embeddedKey is the password of a URL, or a key in its query, in a connection string or in JSON.
-	embeddedKey = pattern(`(?i)://[^/:@\s]*:([^/\s]{4,})@|(?:` + keyWords + `)\w*"?\s*[=:]\s*"?(?:bearer )?([^\s"&;,]{6,})`)
+	embeddedKey = pattern(`(?i)://[^/:@\s]*:([^/\s]{4,})@|((?:` + keyWords + `)\w*)"?\s*[=:]\s*"?(?:bearer )?([^\s"&;,]{6,})`)
 	longWord    = pattern(`[\w-]{16,}`)
 )
 

@@ -128,8 +128,8 @@ func TestKeysAmongArgumentsAreHidden(t *testing.T) {
 }
 
 func TestASettingInAnAnswerIsData(t *testing.T) {
-	address := only(t, "", `{"servers": {"a": {"command": "x", "env": {"UNITS": "metric", "API_KEY": "hunter22"}}}}`).Address
-	assert.Equal(t, "metric, not [key]", address.Secrets.Answer("metric, not hunter22"))
+	address := only(t, "", `{"servers": {"a": {"command": "x", "env": {"UNITS": "metric", "AUTHOR": "Tolstoy", "TOKEN_FILE": "/srv/file", "API_KEY": "hunter22"}}}}`).Address
+	assert.Equal(t, "metric Tolstoy /srv/file [key]", address.Secrets.Answer("metric Tolstoy /srv/file hunter22"))
 }
 
 func FuzzParseFile(f *testing.F) {

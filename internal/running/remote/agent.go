@@ -63,7 +63,7 @@ const startTimeout = 10 * time.Minute
 
 // NewAgent returns an agent without contacting it.
 func NewAgent(address Address) *Agent {
-	address.Secrets = slices.Concat(address.Secrets, urlSecrets(address.URL))
+	address.addURLSecrets()
 	address.Private = slices.Concat(address.Private, address.Secrets)
 	a := &Agent{address: address}
 	a.life, a.end = context.WithCancel(context.Background())

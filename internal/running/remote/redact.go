@@ -3,9 +3,11 @@ package remote
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/calcc-dev/calcc/internal/library/reply"
 )
@@ -41,18 +43,31 @@ func (r Redactor) Answer(text string) string {
 	return text
 }
 
-// urlSecrets returns the parts of a URL that may be a key, which a server may
+// NamesKey reports whether a header, a variable or a parameter of this name surely holds a key, as TOKEN_FILE does not.
+func NamesKey(name string) bool { return keyName().MatchString(name) }
+
+var keyName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(key|token|secret|pass(word|wd|phrase)?|auth(orization)?|credentials?|cookie|(\b|_)pat|_pwd)[_\d]*$`)
+})
+
+// addURLSecrets adds the parts of the URL that may be a key, which a server may
 // repeat, as in Express's "Cannot POST /KEY/mcp".
-func urlSecrets(address string) []string {
+func (a *Address) addURLSecrets() {
 	const shortest = len("/api/mcp") + 1
-	u, err := url.Parse(address)
+	u, err := url.Parse(a.URL)
 	if err != nil {
-		return nil
+		return
+	}
+	add := func(to *Redactor, parts ...string) {
+		*to = slices.Concat(*to, slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortest }))
 	}
 	password, _ := u.User.Password()
-	parts := []string{u.EscapedPath(), u.Path, u.RawQuery, password}
-	for _, values := range u.Query() {
-		parts = append(parts, values...)
+	add(&a.Secrets, u.EscapedPath(), u.Path, u.RawQuery, password)
+	for name, values := range u.Query() {
+		if NamesKey(name) {
+			add(&a.Secrets, values...)
+		} else {
+			add(&a.Private, values...)
+		}
 	}
-	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortest })
 }
