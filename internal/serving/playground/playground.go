@@ -48,6 +48,7 @@ func Mount(s *server.Server, registry Registry, g *gate.Gate) {
 	})
 	public("GET /playground/assets/{name}", http.StripPrefix("/playground", http.FileServerFS(assets)).ServeHTTP)
 	s.Handle("POST /playground/compile", reporter{g, registry, (*report).addPlans})
+	s.Handle("POST /playground/run/{ticket}", runOnce(s))
 	s.Handle("POST /playground/check", reporter{g, registry, (*report).addVerdict})
 	s.Handle("GET /playground/agents", listTools(registry))
 }

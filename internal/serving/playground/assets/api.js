@@ -66,7 +66,8 @@ export async function call(path, { body, signal } = {}) {
   if (response.ok && reply) return reply;
   const message = reply?.message ?? `The server answered with status ${response.status}.`;
   if (response.status === 429 || response.status > 500) throw new Unavailable(message);
-  throw response.status >= 400 && response.status < 500 ? new Refused(message) : new Error(message);
+  const isRepeat = response.status === 409; // of a request that was acted on
+  throw response.status >= 400 && response.status < 500 && !isRepeat ? new Refused(message) : new Error(message);
 }
 
 // The quoted here-document keeps the shell out of the body. The key is named, never copied.

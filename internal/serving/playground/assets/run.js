@@ -58,7 +58,8 @@ async function send({ body, planned, writes }, outdated) {
   tell();
   let tasks;
   try {
-    tasks = await call("tasks/compose", { body, signal }); // never repeated
+    const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-"); // by which the server knows a repeat
+    tasks = await call(`playground/run/${ticket}`, { body, signal });
     await follow(tasks, planned, { signal, light, onRound, onOutage: tell });
     const verdict = await insist("playground/check", { body: JSON.stringify({ ...form, tasks }), signal, onOutage: tell });
     if (!verdict.planned) throw verdict.error;

@@ -58,10 +58,11 @@ func (m *market) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"status": "completed", "result": {"bid": %d, "ask": %[1]d.5}}`, price)
 }
 
-func (m *market) setPrice(symbol string, price int) {
+// setPrice sets that of AAPL.
+func (m *market) setPrice(price int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.prices[symbol] = price
+	m.prices["AAPL"] = price
 }
 
 func (m *market) calls(tool string) int {

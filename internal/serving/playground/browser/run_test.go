@@ -2,6 +2,7 @@ package browser
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,9 +32,9 @@ func (r *restartable) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	(*site).ServeHTTP(w, request)
 }
 
-func isPoll(path string, _ []byte) bool {
-	return strings.HasPrefix(path, "/tasks/") && path != "/tasks/compose"
-}
+func isPoll(path string, _ []byte) bool { return strings.HasPrefix(path, "/tasks/") }
+
+func isRun(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/playground/run/") }
 
 // boxes gives each planned box's state and second line, by task.
 func (p *tab) boxes() []string {
@@ -83,7 +84,7 @@ func TestASecondRunShowsOnlyItsOwnResults(t *testing.T) {
 	p.untilStatus("The agent agrees: 45")
 	assert.Equal(t, []string{`completed t0 = {"ask": 4.5}`, "completed t1 = 45"}, p.boxes())
 
-	m.setPrice("AAPL", 7)
+	m.setPrice(7)
 	second.Store(true)
 	p.click("#run")
 	<-arrived
@@ -93,13 +94,13 @@ func TestASecondRunShowsOnlyItsOwnResults(t *testing.T) {
 	p.untilStatus("The agent agrees: 75")
 	assert.Equal(t, []string{`completed t0 = {"ask": 7.5}`, "completed t1 = 75"}, p.boxes())
 
-	m.setPrice("AAPL", 0)
+	m.setPrice(0)
 	p.click("#run")
 	p.untilStatus("The run failed")
 	assert.Equal(t, []string{"failed t0: failed", "skipped t1: not run"}, p.boxes())
 	assert.Contains(t, p.text("#value"), "not known")
 
-	m.setPrice("AAPL", 1)
+	m.setPrice(1)
 	p.click("#run")
 	p.untilStatus("The agent agrees: 15")
 	assert.Empty(t, p.text("#failures")+p.text("mark.error"))
@@ -192,7 +193,7 @@ func TestARestartWithARegisteredAgent(t *testing.T) {
 	p.click("#run")
 	p.untilStatus("The agent agrees: 45")
 
-	m.setPrice("AAPL", 7)
+	m.setPrice(7)
 	server.start(m.register(site("")))
 	p.click("#run")
 	p.untilStatus("The agent agrees: 75")
@@ -211,7 +212,7 @@ func TestARunOutlastsAnOutage(t *testing.T) {
 	var server restartable
 	working := m.register(site(""))
 	stopping := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if working.ServeHTTP(w, r); r.URL.Path == "/tasks/compose" {
+		if working.ServeHTTP(w, r); isRun(r) {
 			server.stop()
 		}
 	})
@@ -230,6 +231,30 @@ func TestARunOutlastsAnOutage(t *testing.T) {
 	server.start(m.register(site(""))) // which knows nothing of the run
 	p.until(`fates.textContent.endsWith(": may have been made")`)
 	assert.Equal(t, 2, m.calls("buy"))
+}
+
+// A browser sends a request again by itself when a kept connection closes with no answer.
+func TestALostAnswerRepeatsNoWrite(t *testing.T) {
+	m := newMarket(t)
+	working := m.register(site(""))
+	var dropped atomic.Bool
+	p := open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isRun(r) && !dropped.Swap(true) {
+			working.ServeHTTP(httptest.NewRecorder(), r)
+			panic(http.ErrAbortHandler)
+		}
+		working.ServeHTTP(w, r)
+	}), purchase)
+	p.click("#run")
+	p.click("#agree")
+	p.untilIdle()
+	assert.Contains(t, p.text("#failures"), "not run again")
+	assert.Contains(t, p.text("#fates"), "may have been made")
+
+	p.click("#run")
+	p.click("#agree")
+	p.untilStatus("The agent agrees: 12")
+	assert.Equal(t, 2, m.calls("buy"), "one for each press")
 }
 
 func TestTheVerdictIsInViewOnAPhone(t *testing.T) {
