@@ -50,11 +50,22 @@ func (z *Estimate) fractionalPow(x, y *Estimate) bool {
 	}
 	result := y.double().mul(x.double().ln()).exp()
 	mayBeExact := !y.isExact() || exponent.num < 0 || exponent.num > exponent.den || x.mayHaveRoot(result, 1)
-	if mayBeExact && x.isExact() && y.isExact() {
-		base, degree := x.exact.reduced(), exponent.reduced().den
-		mayBeExact = mayBePower(base.num, degree) && mayBePower(base.den, degree)
+	return z.setResult(result, mayBeExact && (!y.isExact() || x.mayBePower(exponent.reduced().den)))
+}
+
+// Cbrt sets z to the real cube root of x.
+func (z *Estimate) Cbrt(x *Estimate) bool {
+	return z.withSignOf(x, func(z, x *Estimate) bool { return z.fractionalPow(x, &Estimate{exact: small{1, 3}}) }, -1)
+}
+
+// mayBePower is false only if a Context would find no exact root of z of that degree.
+func (z *Estimate) mayBePower(degree int64) bool {
+	if z.isExact() {
+		x := z.exact.reduced()
+		return mayBePower(x.num, degree) && mayBePower(x.den, degree)
 	}
-	return z.setResult(result, mayBeExact)
+	r := &z.residue
+	return !r.isKnown() || !r.isIrrational && (r.sure == 0 || int64(r.twos)%degree == 0)
 }
 
 // mayBePower is false only if n is no whole number to the power of degree.

@@ -116,7 +116,7 @@ func TestShortcutsChangeNoAnswer(t *testing.T) {
 	divisions := append([]ast.Op{ast.Divide, ast.Divide, ast.Mean}, arithmetic...)
 	steps := append([]ast.Op{ast.Abs, ast.Min, ast.Max, ast.Floor, ast.Ceil, ast.Trunc, ast.Round, ast.RoundTo, ast.Mod}, divisions...)
 	functions := append([]ast.Op{ast.Sqrt, ast.Sqrt, ast.Pi, ast.Pi, ast.E, ast.Ln, ast.Exp, ast.Log10}, divisions...)
-	for _, name := range []string{"sin", "tan", "atan"} {
+	for _, name := range []string{"sin", "tan", "atan", "cbrt", "sign"} {
 		op, _ := ast.Lookup(name)
 		functions = append(functions, op)
 	}

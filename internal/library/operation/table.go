@@ -177,6 +177,7 @@ var Table = [...]Definition{
 		Summary: "the real cube root of x",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Cbrt(x[0]) },
 		Float:   func(x []float64) float64 { return math.Cbrt(x[0]) },
+		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Cbrt(x[0]) },
 	},
 	{
 		Name: "exp", Params: justX,
