@@ -47,6 +47,8 @@ func TestCases(t *testing.T) {
 	}
 }
 
+func TestTheGrammarIsPrinted(t *testing.T) { checkGolden(t, "testdata/grammar.ebnf", grammar.EBNF()) }
+
 func checkGolden(t *testing.T, path, got string) {
 	t.Helper()
 	if *update {

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -47,41 +48,47 @@ func (p *parser) reconsider(r reading, refusal *ast.Error, start int32, terminat
 
 // joinsNumbers reports whether a statement is like "2 hundred and 5", whose "and" is not logic.
 func (p *parser) joinsNumbers(r reading) bool {
-	return r.value.ID != ast.NoID && p.Nodes[r.value.ID].Kind == ast.AndExpr
+	return r.value.ID != ast.NoID && p.Nodes[r.value.ID].Kind == ast.AndExpr &&
+		!slices.ContainsFunc(p.tokens, func(t token) bool { return t.kind() == scan.Name && p.IsBound(p.Typed(t.span)) })
 }
 
-// isCode reports whether a statement has syntax that no sentence would: a
-// definition, a comparison, a range, a comprehension, a record or a call of a tool, or is part of a Python program.
+// isCode reports whether a statement has syntax that no sentence would, or is part of a Python program.
 func (p *parser) isCode() bool {
-	if p.isScript {
-		return true
-	}
 	depth := 0
 	for i := range p.tokens {
 		switch k := p.kindAt(i); {
-		case p.tokens[i].part == recordPart, p.tokens[i].part == targetPart && p.kindAt(i+1) != scan.Equals && p.kindAt(i+1) != scan.Comma,
-			k == scan.Name && p.isCodeWord(i), k == scan.Text && depth > 0, k == scan.Equals && depth > 0 && p.kindAt(i-1) == scan.Name:
+		case p.isCodeToken(i), depth > 0 && (k == scan.Text || p.keywordAt(i) == "for" || p.isLabel(i-p.pos) && p.kindAt(i+1) == scan.Equals):
 			return true
 		case scan.Opens(k):
 			depth++
 		case scan.Closes(k):
 			depth--
-		case k == scan.Relation, k == scan.Update, k == scan.Series, depth > 0 && p.keywordAt(i) == "for",
-			k == scan.DotDot && p.kindAt(i+1) != scan.EOF && p.tokens[i].span.End == p.tokens[i+1].span.Start,
-			k == scan.Dot && p.kindAt(i+2) == scan.OpenParen && p.isTight(i-p.pos) &&
-				(p.kindAt(i-1) != scan.Name || p.library(p.nameAt(i-1)) == ast.NoLibrary):
-			return true
 		}
 	}
-	return p.parametersEnd() > 0
+	return p.isScript
 }
 
-// isCodeWord reports whether the name at i is in backquotes, None, lambda, or the relation of x is y or x in [1, 2].
-func (p *parser) isCodeWord(i int) bool {
-	word := p.Typed(p.tokens[i].span)
-	return strings.HasPrefix(word, "`") || word == "null" || word == "None" && i > 0 || p.keywordAt(i) == "lambda" ||
-		p.keywordAt(i) == "is" && p.kindAt(i-1) == scan.Name && p.IsBound(p.nameAt(i-1)) ||
-		p.keywordAt(i) == "in" && (p.kindAt(i+1) == scan.OpenSquare || p.kindAt(i-1) == scan.Text)
+// isCodeToken reports whether token i belongs to a definition, a comparison, a range, data or a call.
+func (p *parser) isCodeToken(i int) bool {
+	t, n, before, next := p.tokens[i], i-p.pos, p.kindAt(i-1), p.kindAt(i+1)
+	switch t.kind() {
+	case scan.Relation, scan.Update, scan.Series:
+		return true
+	case scan.DotDot:
+		return next != scan.EOF && p.touches(n+1)
+	case scan.Dot:
+		return p.kindAt(i+2) == scan.OpenParen && p.isTight(n) && (before != scan.Name || p.library(p.nameAt(i-1)) == ast.NoLibrary)
+	case scan.OpenParen: // FIND(3, 1234) asks for a function, and not to find two numbers
+		return before == scan.Name && p.touches(n) && p.kindAt(i-2) != scan.Name && p.kindAt(i-2) != scan.Dot &&
+			(t.holdsItems || p.Spreadsheet) && !p.IsFunction(p.nameAt(i-1))
+	case scan.Name:
+		word, keyword := p.Typed(t.span), p.keywordAt(i)
+		return strings.HasPrefix(word, "`") || word == "null" || word == "None" && i > 0 || keyword == "lambda" ||
+			t.part == definedPart || t.part == targetPart && next != scan.Equals && next != scan.Comma ||
+			keyword == "is" && before == scan.Name && p.IsBound(p.nameAt(i-1)) ||
+			keyword == "in" && (next == scan.OpenSquare || before == scan.Text)
+	}
+	return t.part == recordPart
 }
 
 // hasUnknownWord reports whether the statement has a name that means nothing in a formula.

@@ -1,8 +1,11 @@
 package grammar_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
@@ -28,6 +31,24 @@ func FuzzParse(f *testing.F) {
 		if len(source) <= longestFuzzed {
 			_, _ = parseAndCheck(t, source, optionsFor(followUp))
 		}
+	})
+}
+
+// FuzzTree checks the tree alone, from cases that have data and blocks.
+func FuzzTree(f *testing.F) {
+	for line := range strings.Lines(readFile(f, treeCases)) {
+		if source, ok := caseInput(line); ok {
+			f.Add(whiteSpace.Replace(source))
+		}
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		grammar.Incomplete(source)
+		program, err := grammar.Parse(source, optionsFor(false))
+		if refusal, ok := errors.AsType[*ast.Error](err); ok {
+			require.True(t, isWithin(refusal.Span, source) && refusal.Message != "" && refusal.Hint != "", "%#v", refusal)
+			return
+		}
+		require.NoError(t, checkTree(program))
 	})
 }
 

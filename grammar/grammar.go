@@ -1,5 +1,5 @@
 // Package grammar reads arithmetic as people and language models write it:
-// plain, pasted from a report, in LaTeX or in English. No option chooses a
+// plain, pasted from a report, in LaTeX, Python or English. No option chooses a
 // notation.
 //
 // Parse consumes all of its input and guesses nothing. Where ordinary readers
@@ -10,7 +10,7 @@
 // Text becomes a tree in two steps:
 //
 //	scan   text into tokens      internal/scan
-//	parse  tokens into a tree    productions.go and operators.go, or internal/english
+//	parse  tokens into a tree    productions.go, operators.go and block.go, or internal/english
 //
 // What the parser refuses as ambiguous is in shorthand.go, lookalike.go, commas.go and percent.go.
 package grammar

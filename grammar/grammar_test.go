@@ -110,7 +110,9 @@ func TestSizeIsLimited(t *testing.T) {
 	for _, source := range []string{
 		strings.Repeat(" ", grammar.MaxSource) + "1",
 		"1" + strings.Repeat(" plus 1", 5000),
-		strings.Repeat("{1}+", 250_001) + "1",
+		"[" + strings.Repeat("[1],", 250_001) + "1]",
+		strings.Repeat("{1}+", 500_001) + "1",
+		strings.Repeat("a=", 300_000) + "1",
 		"xs = [1, 2]; xs" + strings.Repeat("[0]", deep),
 		"1 if " + strings.Repeat("not ", deep) + "1 > 2 else 0",
 		strings.Repeat("1 if 1 > 2 else ", deep) + "0",

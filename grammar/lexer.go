@@ -65,25 +65,36 @@ func (b *lexerBuffer) room(n int) []lexer.Token {
 	return b.Range(0, lexer.RawCursor(n))
 }
 
+// longLine is how many tokens a line may have before its plain arithmetic is kept from participle, which holds 64 bytes for each.
+const longLine = 1 << 14
+
+// What participle may be given of one line, to keep it within 1 GiB.
 const (
-	// longLine is how many tokens a line may have before its plain arithmetic is kept from participle, which holds 64 bytes for each.
-	longLine = 1 << 14
-	// maxTokens is how many participle may be given, to keep it within 1 GiB.
-	maxTokens = 1_000_000
+	maxTokens = 2_000_000
+	maxCommas = 250_000
 )
+
+// countGiven returns how many tokens of the line participle is given, and refuses too many.
+func (p *parser) countGiven() (count int) {
+	if len(p.tokens) <= longLine {
+		return len(p.tokens)
+	}
+	for i, commas := 0, 0; i < len(p.tokens); i = p.nextGiven(i) {
+		if k := p.kindAt(i); k == scan.Comma || k == scan.Bar {
+			commas++
+		}
+		if count++; count > maxTokens || commas > maxCommas {
+			p.Fail(ast.CodeLimit, p.tokens[i].span,
+				fmt.Sprintf("besides plain arithmetic, a statement may have at most %d symbols and %d commas", maxTokens, maxCommas),
+				"give its parts names: a = ...; b = ...; a + b")
+		}
+	}
+	return count
+}
 
 // peekingLexer returns participle's view of p.tokens, each with its position there as its Offset.
 func (p *parser) peekingLexer() *lexer.PeekingLexer {
-	count := len(p.tokens)
-	if count > longLine {
-		count = 0
-		for i := 0; i < len(p.tokens); i = p.nextGiven(i) {
-			if count++; count > maxTokens {
-				p.Fail(ast.CodeLimit, p.tokens[i].span, fmt.Sprintf("besides plain arithmetic, a statement may have at most %d symbols", maxTokens),
-					"give its parts names: a = ...; b = ...; a + b")
-			}
-		}
-	}
+	count := p.countGiven()
 	given := p.buffer.room(count)
 	for i, n := 0, 0; n < count; n++ {
 		t, out := &p.tokens[i], &given[n]

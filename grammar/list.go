@@ -1,12 +1,17 @@
 package grammar
 
 import (
+	"slices"
+
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 	"github.com/calcc-dev/calcc/grammar/internal/syntax"
 )
 
 func (l list) build(p *parser, at place) syntax.Operand {
+	if l.Rows != nil {
+		return l.table(p, at)
+	}
 	if l.Items == nil {
 		return p.list(nil, at.span)
 	}
@@ -23,12 +28,37 @@ func (l list) build(p *parser, at place) syntax.Operand {
 	return x
 }
 
+// table adds a list of rows, or of their cells if each has only one.
+func (l list) table(p *parser, at place) syntax.Operand {
+	if l.Items == nil || l.Items.Loops != nil {
+		p.Fail(ast.CodeSyntax, at.span, "this array has no cells before its semicolon", "write it as in {1, 2; 3, 4}")
+	}
+	var rows []syntax.Operand
+	for _, row := range append([]expressions{l.Items.Values}, l.Rows...) {
+		switch cells := row.all(); {
+		case len(cells) != len(l.Items.Values.all()):
+			p.Fail(ast.CodeAmbiguous, at.span, "the rows of this array differ in length, unless a comma is a decimal point",
+				"write decimals with a point, and give each row as many cells")
+		case len(cells) == 1:
+			rows = append(rows, cells[0])
+		default:
+			p.checkSeparators(p.survey(cells), false)
+			rows = append(rows, p.list(cells, spanOf(cells)))
+		}
+	}
+	return p.list(rows, at.span)
+}
+
 func (t tuple) build(p *parser, at place) syntax.Operand {
 	values := t.Items.Values.all()
 	if len(t.Items.Loops) > 0 {
 		return grouped(p.comprehension(values, t.Items.Loops), at.span)
 	}
-	if before := p.kindAt(at.first - 1); before != scan.OpenSquare && before != scan.Comma && p.keywordAt(at.first-1) != "in" { // [(1,2), (3,4)] is plain enough
+	switch before := p.kindAt(at.first - 1); {
+	case before == scan.OpenSquare, before == scan.Comma, p.keywordAt(at.first-1) == "in": // [(1,2), (3,4)] is plain enough
+	case p.isScript && !slices.ContainsFunc(values, p.hasSpace): // but not (1,200 + 300)
+		p.checkSeparators(p.survey(values), false)
+	default:
 		p.checkTupleCommas(values, p.tokens[at.first].holdsGrouped)
 	}
 	return p.list(values, at.span)

@@ -16,10 +16,23 @@ func (p *parser) leadingCurrency() {
 	if p.text(0) == "$" {
 		p.dollar = p.span(0)
 	}
+	p.checkPlaceholder()
 	if p.peek(1) == scan.Minus {
 		p.CheckAmount(p.text(0), p.span(2))
 	}
 	p.CheckAmount(p.text(0), p.span(1))
+}
+
+// checkPlaceholder refuses ${1}, which a template has left unfilled, unless the current $ opens LaTeX's $…$.
+func (p *parser) checkPlaceholder() {
+	if p.text(0) != "$" || p.text(1) != "{" || !p.touches(1) || p.peek(2) != scan.Number || p.text(3) != "}" {
+		return
+	}
+	if _, after, closed := strings.Cut(p.Source[p.span(0).End:], "$"); !closed || strings.HasPrefix(after, "{") {
+		span := p.span(0).Join(p.span(3))
+		p.Fail(ast.CodeAmbiguous, span, p.Quote(span)+" could be an amount, or a placeholder that was never filled in",
+			"put the value in its place, or write $"+p.Quote(p.span(2)))
+	}
 }
 
 // trailingCurrency consumes the sign in 5€, or the $ that closes LaTeX's $…$.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar/internal/scan"
 )
 
@@ -34,6 +35,9 @@ func (p *parser) markOpening() {
 			start == 0 && len(marks) == 1 && (k == scan.Update || p.isAnnotation(end))
 		if len(marks) == 0 || !isAssigned {
 			return
+		}
+		if end > 2*maxCommas {
+			p.Fail(ast.CodeLimit, p.tokens[end].span, "this statement assigns to too many names", "keep the values in a list")
 		}
 		for _, i := range marks {
 			if p.tokens[i].part = patternPart; p.kindAt(i) == scan.Name {

@@ -13,7 +13,7 @@ import (
 func (p *parser) isRemainder(left ast.Span) bool {
 	switch p.peek(1) {
 	case scan.Name:
-		if p.isTimesSign(1) || p.isModWord(1) {
+		if p.isTimesSign(1) || p.isModWord(1) && !p.IsBound(p.nameAt(p.pos+1)) { // and not n % MOD
 			return false
 		}
 	case scan.Percent:
@@ -22,6 +22,8 @@ func (p *parser) isRemainder(left ast.Span) bool {
 		}
 	case scan.Currency:
 		return false
+	case scan.Plus:
+		return p.Python && !p.touches(0) && p.touches(2) // n % +3
 	case scan.Minus:
 		if p.Python && !p.touches(0) && p.touches(2) { // n % -3
 			return true

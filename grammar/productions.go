@@ -162,9 +162,10 @@ type application struct {
 	Argument  bareArgument `parser:"| @@ )"`
 }
 
-// list is [1, 2, 3] or [k^2 for k in 1..3].
+// list is [1, 2, 3], [k^2 for k in 1..3] or a spreadsheet's {1, 2; 3, 4}.
 type list struct {
-	Items *items `parser:"'[' @@? ']'"`
+	Items *items        `parser:"'[' @@?"`
+	Rows  []expressions `parser:"(';' @@)* ']'"`
 }
 
 // record is {"a": 1, "b": 2} or {k: k^2 for k in 1..3}.

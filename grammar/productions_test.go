@@ -9,6 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// EBNF returns the grammar as participle prints it.
+func EBNF() string {
+	p := newParser()
+	return p.lineGrammar().String() + "\n\n" + p.operandGrammar().String() + "\n"
+}
+
 // Otherwise the production never matches, and the refusal blames the input.
 func TestEverySymbolInATagIsSpelled(t *testing.T) {
 	word := regexp.MustCompile(`^[a-z]+$`)

@@ -69,6 +69,7 @@ func (p *parser) readTokens(tokens []token) []token {
 		case k == scan.Number || scan.Plus <= k && k <= scan.Caret: // most tokens, which need nothing settled
 		case k >= scan.OpenParen:
 			p.nest(&s, k)
+		case k == scan.Semicolon && p.scanner.InCells():
 		case k == scan.Semicolon && len(s.open) > 0 && s.tokens[0].kind() == scan.Equals: // =ROUND(2.567;1)
 			s.semicolons = true
 			p.settle(&s, scan.Comma)

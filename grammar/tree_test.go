@@ -15,7 +15,9 @@ import (
 
 const treeCases = "testdata/trees.txt"
 
-// TestTrees shows the tree of each case, or its refusal. In a case, ⇥ is a tab and ␍ a carriage return.
+var whiteSpace = strings.NewReplacer("⇥", "\t", "␍", "\r")
+
+// TestTrees shows the tree of each case, or its refusal.
 func TestTrees(t *testing.T) {
 	var got strings.Builder
 	for line := range strings.Lines(readFile(t, treeCases)) {
@@ -26,7 +28,7 @@ func TestTrees(t *testing.T) {
 		if !ok {
 			continue
 		}
-		source = strings.NewReplacer("⇥", "\t", "␍", "\r").Replace(source)
+		source = whiteSpace.Replace(source)
 		program, err := grammar.Parse(source, optionsFor(false))
 		if refusal, ok := errors.AsType[*ast.Error](err); ok {
 			got.WriteString(describeRefusal(source, refusal))
@@ -164,5 +166,25 @@ func TestBlocksNestToALimit(t *testing.T) {
 		var refusal *ast.Error
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, ast.CodeLimit, refusal.Code)
+	}
+}
+
+// Participle is given only some tokens of a long line, which must change nothing.
+func TestALongLineIsReadAsAShortOne(t *testing.T) {
+	padding := "[" + strings.Repeat("1 + 1, ", 5000) + "0], "
+	for _, source := range []string{
+		`1 + 2 * (a - 3) + sin(1 + 2)^2 - \frac12 + 3`, `(1 + (a, 2)[0 + 1:-1]) * \log_2 8`, `{1 + 1: 2 - a, 3: [4, -5, a]}`,
+		`f(1, 2 + a, k=3 * 4, j=lambda x: x + 1)`, `[1 + k for k in 1..2 + a if k - 1]`, `[1 + 2 3]`, `[a][1, 2]`, `(1 + (2 * a]`,
+	} {
+		var outcomes []string
+		for _, before := range []string{"0, ", padding} {
+			p, err := grammar.Parse("a = 1; "+before+source, grammar.Options{})
+			if refusal, ok := errors.AsType[*ast.Error](err); ok {
+				outcomes = append(outcomes, refusal.Message)
+			} else {
+				outcomes = append(outcomes, describe(p, p.Children(p.Statements[1])[1]))
+			}
+		}
+		assert.Equal(t, outcomes[0], outcomes[1], source)
 	}
 }

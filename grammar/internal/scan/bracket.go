@@ -24,7 +24,7 @@ func (s *Scanner) bracket(k Kind, start, end int) Kind {
 		s.brackets = s.brackets[:max(0, len(s.brackets)-1)]
 		return k
 	case k == OpenParen && (s.last == OpenParen || Plus <= s.last && s.last <= Caret): // as most are
-	case k == OpenBrace && s.mayOpenArray() && IsArray(s.text[end:]) && !startsWithAny(strings.TrimSpace(s.text[end:]), "}"):
+	case k == OpenBrace && s.mayOpenArray() && s.holdsCells(s.text[end:]):
 		k, inner = OpenSquare, cells
 	case s.last == Name && s.isCall(k, start), s.last == Text:
 		inner = arguments
@@ -46,6 +46,18 @@ func (s *Scanner) mayOpenArray() bool {
 	startsArgument := s.inList() && (s.last == OpenParen || s.last == Comma)
 	return !s.Latex && !s.Script && (startsArgument || s.inFormula && !EndsOperand(s.last) && s.last != Caret)
 }
+
+// holdsCells reports whether text, which follows a brace, is the rest of an array, and not of a record or a group.
+func (s *Scanner) holdsCells(text string) bool {
+	end := strings.IndexAny(text, "{}:")
+	if end < 0 || text[end] != '}' || strings.TrimSpace(text[:end]) == "" {
+		return false
+	}
+	return IsArray(text) || s.inFormula && strings.ContainsAny(text[:end], ",;")
+}
+
+// InCells reports whether the innermost open bracket is that of a spreadsheet's array, in which a semicolon ends a row.
+func (s *Scanner) InCells() bool { return s.innermost() == cells }
 
 // tuples tells [(1,200), (2,300)] from [(1,200) + 5], by the text after the first round bracket.
 func (s *Scanner) tuples(start int) bracket {
