@@ -42,8 +42,7 @@ const (
 
 // readCell returns what a cell in the i-th column holds. It is an error only if that is a number in doubt.
 func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
-	// Nearly every cell is a few digits, and has no three decimals that could be thousands.
-	if v, ok := arith.ParsePlain(cell); ok && s.said != Comma && (len(cell) < 5 || cell[len(cell)-4] != '.' || s.mark(i) == Point) {
+	if v, ok := arith.ParsePlain(cell); ok && s.mayBePlain(cell, i) {
 		return number.Value(v), numberCell, nil
 	}
 	a, ok := readAmount(cell)
@@ -58,6 +57,17 @@ func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
 		return v, percentCell, err
 	}
 	return v, numberCell, err
+}
+
+// mayBePlain is false where a point in the cell could part thousands, as far as is known.
+func (s *survey) mayBePlain(cell string, i int) bool {
+	point := len(cell) - len(".200")
+	point &^= point >> 63 // max(point, 0), without a branch that cells of mixed lengths would defeat
+	if s.said != Unsaid || cell == "" || cell[point] != '.' {
+		return s.said != Comma
+	}
+	mark := s.columns[i].mark.Load()
+	return mark != nil && *mark == Point
 }
 
 // valueOf reads an amount by the currency and the decimal mark of its column.

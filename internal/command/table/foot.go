@@ -54,12 +54,12 @@ func (f *foot) pass(t *reader, rows []Row, atEnd bool) []Row {
 
 // isUnlike reports whether a row has another form than the last one above the gap.
 func (f *foot) isUnlike(t *reader, row *Row) bool {
-	above, _, _ := t.room.split(f.last.text, t.heading.separator, math.MaxInt)
+	above, _, _ := t.room.split(&f.last, t.heading.separator, math.MaxInt)
 	if !slices.ContainsFunc(above, isNumber) {
 		return false
 	}
 	count, opensWithFigure := len(above), isFigure(firstFilled(above))
-	cells, _, err := t.room.split(row.text, t.heading.separator, math.MaxInt)
+	cells, _, err := t.room.split(row, t.heading.separator, math.MaxInt)
 	return err == nil && (!slices.ContainsFunc(cells, isNumber) || len(cells) < count || opensWithFigure && !isFigure(firstFilled(cells)))
 }
 
@@ -67,7 +67,7 @@ func (f *foot) isUnlike(t *reader, row *Row) bool {
 func (f *foot) end(t *reader) []Row {
 	kept := 0
 	for i := range f.held {
-		cells, _, _ := t.room.split(f.held[i].text, t.heading.separator, math.MaxInt)
+		cells, _, _ := t.room.split(&f.held[i], t.heading.separator, math.MaxInt)
 		if slices.ContainsFunc(t.columns, func(c column) bool { return isFigure(cellAt(cells, c.index)) }) {
 			f.held[i].isApart, kept = true, i+1
 		}
@@ -82,7 +82,7 @@ func (f *foot) end(t *reader) []Row {
 }
 
 func isNumber(cell string) bool {
-	_, ok := readAmount(trim(cell))
+	_, ok := readAmount(strings.TrimSpace(cell))
 	return ok
 }
 

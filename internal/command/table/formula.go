@@ -15,6 +15,7 @@ import (
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/grammar"
+	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
@@ -129,6 +130,12 @@ func (f *Formula) Shape(ctx context.Context, room *Room, row *Row, seek bool) (*
 	values, key := room.values[:0], room.key[:0]
 	for i := range f.columns {
 		c := &f.columns[i]
+		if c.index < len(cells) && !c.isText && row.survey.mayBePlain(cells[c.index], c.index) {
+			if v, ok := arith.ParsePlain(cells[c.index]); ok { // as read would, in a third of the time
+				values = append(values, number.Value(v))
+				continue
+			}
+		}
 		cell := cellAt(cells, c.index)
 		v, kind, err := f.read(row, c, cell)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"strings"
 
 	"github.com/calcc-dev/calcc/internal/command/textfile"
@@ -52,7 +53,7 @@ func (r *records) next() ([]Row, error) {
 		}
 		rows = rows[:len(rows)+1]
 		row := &rows[len(rows)-1] // set in place, which is measurably quicker than append
-		row.Line, row.text = line, text[:end]
+		row.Line, row.text, row.hasQuotes = line, text[:end], hasQuotes && strings.Contains(text[:end], `"`)
 		text, line = text[end+1:], line+lines
 	}
 }
@@ -65,7 +66,7 @@ func (r *records) one() (Row, error) {
 		case end > maxRecord, end < 0 && len(r.text) > maxRecord:
 			return Row{}, &Error{Row: r.line, Err: errLongRecord}
 		case end >= 0:
-			row := Row{Line: r.line, text: r.text[:end]}
+			row := Row{Line: r.line, text: r.text[:end], hasQuotes: strings.Contains(r.text[:end], `"`)}
 			r.text, r.line = r.text[end+1:], r.line+lines
 			return row, nil
 		case r.err == nil:
@@ -75,7 +76,7 @@ func (r *records) one() (Row, error) {
 		case r.text == "":
 			return Row{}, io.EOF
 		default:
-			row := Row{Line: r.line, text: strings.TrimSuffix(r.text, "\n")}
+			row := Row{Line: r.line, text: strings.TrimSuffix(r.text, "\n"), hasQuotes: strings.Contains(r.text, `"`)}
 			r.text = ""
 			return row, nil
 		}
@@ -95,42 +96,31 @@ func (r *records) fill() {
 // end finds the line end that closes the first row of text, or -1, and counts that row's
 // lines. A quotation mark opens a cell only at its start, so 5" nails is harmless.
 func (r *records) end(text string) (end, lines int) {
-	end, lines = strings.IndexByte(text, '\n'), 1
-	for at := 0; end >= 0; {
-		open := strings.IndexByte(text[at:end], '"')
-		if open < 0 {
-			break
-		}
-		before := at + open - 1
-		for at += open + 1; before >= 0 && text[before] == ' '; {
-			before--
-		}
-		if before >= 0 && text[before] != r.separators[0] && strings.IndexByte(r.separators, text[before]) < 0 {
-			continue
-		}
-		if at = closeQuote(text, at); at < 0 {
+	quoted, closed := false, -2
+	for start := 0; ; start = end + 1 {
+		if end = strings.IndexByte(text[start:], '\n'); end < 0 {
 			return -1, 0
 		}
-		if at > end {
-			lines += strings.Count(text[end:at], "\n")
-			if end = strings.IndexByte(text[at:], '\n'); end >= 0 {
-				end += at
+		end, lines = start+end, lines+1
+		if !quoted && !strings.Contains(text[start:end], `"`) {
+			return end, lines
+		}
+		for block := start; block < end; block += blockSize {
+			for marks := positions(text[block:min(end, block+blockSize)], '"'); marks != 0; marks &= marks - 1 {
+				if at := block + bits.TrailingZeros64(marks); quoted {
+					quoted, closed = false, at
+				} else { // a second mark at once opens it again
+					quoted = at == 0 || text[at-1] == r.separators[0] || at == closed+1 || r.endsInSeparator(text[:at])
+				}
 			}
 		}
+		if !quoted {
+			return end, lines
+		}
 	}
-	return end, lines
 }
 
-// closeQuote returns the position after the mark that closes a quoted cell, or -1. A doubled mark does not.
-func closeQuote(text string, at int) int {
-	for {
-		mark := strings.IndexByte(text[at:], '"')
-		if mark < 0 {
-			return -1
-		}
-		if at += mark + 1; at == len(text) || text[at] != '"' {
-			return at
-		}
-		at++
-	}
+func (r *records) endsInSeparator(text string) bool {
+	text = strings.TrimRight(text, " ")
+	return text == "" || strings.IndexByte(r.separators, text[len(text)-1]) >= 0
 }

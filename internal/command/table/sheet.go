@@ -47,7 +47,7 @@ func (f *Formula) NewSheet(row *Row, first ast.Data) *Sheet {
 func (f *Formula) showsComma(row *Row) bool {
 	cells, _, _ := f.cells(new(splitter), row, math.MaxInt)
 	for i, cell := range cells {
-		a, _ := readAmount(trim(cell))
+		a, _ := readAmount(strings.TrimSpace(cell))
 		if (a.marks == commaMark || row.survey.used[i] && (a.marks == eitherMark || f.heading.separator == ';')) && row.survey.mark(i) == Comma {
 			return true
 		}

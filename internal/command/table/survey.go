@@ -93,12 +93,12 @@ func settled[T any](s *survey, finding *atomic.Pointer[T]) *T {
 
 func (s *survey) add(rows []Row) {
 	for _, row := range rows {
-		cells, _, err := s.split(row.text, s.separator, len(s.columns))
+		cells, _, err := s.split(&row, s.separator, len(s.columns))
 		if err != nil {
 			continue
 		}
 		for i, cell := range cells {
-			s.note(i, trim(cell), row.Line)
+			s.note(i, strings.TrimSpace(cell), row.Line)
 		}
 	}
 }

@@ -58,8 +58,9 @@ type Row struct {
 	survey *survey
 	fault  *Error
 
-	isApart bool // it stands below the table, and is unlike its rows
-	isTotal bool // its cells add up those above; fault says so too
+	hasQuotes bool
+	isApart   bool // it stands below the table, and is unlike its rows
+	isTotal   bool // its cells add up those above; fault says so too
 }
 
 // reader reads the rows below a heading. One goroutine calls next, and any number may call cells.
@@ -179,7 +180,7 @@ var splitThousands = sync.OnceValue(func() *regexp.Regexp {
 func (t *reader) findSpare(rows []Row) {
 	full, spare, sure := 0, 0, false
 	for _, row := range rows[:min(len(rows), 100)] {
-		cells, count, err := t.room.split(row.text, t.heading.separator, math.MaxInt)
+		cells, count, err := t.room.split(&row, t.heading.separator, math.MaxInt)
 		if err != nil || count < len(t.heading.titles) || isEmptyRow(row.text, t.heading.separator) {
 			continue
 		}
@@ -204,7 +205,7 @@ func (t *reader) cells(s *splitter, row *Row, most int) (cells []string, count i
 	if t.spare > 0 {
 		most = width + t.spare
 	}
-	cells, count, err = s.split(row.text, t.heading.separator, most)
+	cells, count, err = s.split(row, t.heading.separator, most)
 	switch {
 	case err == nil && (count <= width || count <= width+t.spare && firstFilled(cells[width:]) == ""):
 		return cells[:min(width, len(cells))], count, nil
@@ -252,7 +253,7 @@ func (t *reader) datum(d *ast.Data, row *Row, c *column, cells []string) error {
 
 func firstFilled(cells []string) string {
 	for _, cell := range cells {
-		if cell = trim(cell); cell != "" {
+		if cell = strings.TrimSpace(cell); cell != "" {
 			return cell
 		}
 	}

@@ -30,7 +30,7 @@ func TestTotalsAreLeftOutOrNamed(t *testing.T) {
 		"x\n10\n20\n30\n5\n":                           "[10, 20, 30, 5]",
 		"x,Item\n1,A\n2,B\n3,Total\n":                  "[1, 2]",
 		"Day,x,Cur\n1,5,EUR\n2,7,EUR\n,12,EUR\n":       "[5, 7]",
-		"Day,x,Memo\nMon,5,a\nTue,7,b\nWed,12,\n":            "[5, 7, 12]",
+		"Day,x,Memo\nMon,5,a\nTue,7,b\nWed,12,\n":      "[5, 7, 12]",
 		"Item,n,x\nA,1,5\nB,2,7\nTotal,3,6\n":          "[5, 7]", // an average
 		"Fund,n,x\nA,1,5\nB,2,7\nBig Total Bond,3,9\n": "[5, 7, 9]",
 		"Item,x\nA,1\nB,2\nSubtotal,3\nC,4\nSubtotal,4\nGrand total,7\n": "[1, 2, 4]",
