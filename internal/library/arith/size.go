@@ -44,7 +44,9 @@ func (c *Context) PayToConvert(v Value) {
 	case *decimal:
 		c.payToPrint(form.cost())
 	case *multiple:
-		c.payToPrint(20_000 + int64(v.Size()))
+		if c.payToPrint(6000 + 3*int64(v.Size())); form.unit.e != 0 || abs64(form.unit.pi) > 8 {
+			c.payToPrint(40_000)
+		}
 	case *big.Rat, *bounded:
 		c.payToPrint(1000 + 2*int64(v.Size()))
 	}
@@ -56,7 +58,8 @@ func (c *Context) PayToPrint(v Value) {
 		c.PayToPrintInFull(v)
 		return
 	}
-	if c.PayToConvert(v); c.err == nil && v.form != nil {
+	_, isMultiple := v.form.(*multiple) // whose price allows for any size
+	if c.PayToConvert(v); c.err == nil && v.form != nil && !isMultiple {
 		if f := v.Float64(); looksWhole(f) || !isNormal(f) { // bounds must find the digits
 			c.payToPrint(20_000)
 		}
