@@ -21,6 +21,9 @@ func (p *parser) postfix(x syntax.Operand, lists int, r reach) syntax.Operand {
 			p.checkReach(r)
 			x = p.factorial(x)
 		case scan.Percent:
+			if p.Nodes[x.ID].Kind == ast.TextLit && p.Python {
+				p.lacks(x.Span.Join(p.span(0)), "formatting with %, and builds no text", noTextBuilding)
+			}
 			if p.isRemainder(x.Span) {
 				return x
 			}

@@ -23,9 +23,9 @@ func (p *parser) isRemainder(left ast.Span) bool {
 	case scan.Currency:
 		return false
 	case scan.Plus:
-		return p.Python && !p.touches(0) && p.touches(2) // n % +3
+		return p.signsDivisor()
 	case scan.Minus:
-		if p.Python && !p.touches(0) && p.touches(2) { // n % -3
+		if p.signsDivisor() {
 			return true
 		}
 		p.checkNegativeDivisor(left)
@@ -44,6 +44,14 @@ func (p *parser) isRemainder(left ast.Span) bool {
 		p.percentOrRemainder(left)
 	}
 	return true
+}
+
+// signsDivisor reports whether the sign after the current % is that of Python's n % -3, and not of 5% - 1.
+func (p *parser) signsDivisor() bool {
+	if p.touches(0) {
+		return p.Python && p.touches(1) && !scan.IsNumber(p.peek(-1))
+	}
+	return p.Python && p.touches(2)
 }
 
 // isIdleRemainder reports whether the current %, between two numbers, would as a remainder just give the first.

@@ -123,12 +123,12 @@ func (p *parser) settle(s *partial, k scan.Kind) {
 	s.inPattern = s.inPattern && (k == scan.Name || k == scan.Comma)
 	switch k {
 	case scan.Bar:
-		afterOperand := scan.EndsOperand(before.kind())
-		if inner.kind() == scan.OpenAbs && afterOperand {
+		switch afterOperand := scan.EndsOperand(before.kind()); {
+		case afterOperand && inner.kind() == scan.OpenAbs:
 			k = scan.CloseAbs
-		} else if afterOperand && p.scanner.Script && !scan.IsKeyword(p.Typed(before.span)) {
-			break // int | None
-		} else {
+		case afterOperand && p.scanner.Script && !scan.IsKeyword(p.Typed(before.span)): // int | None
+			return
+		default:
 			k = scan.OpenAbs
 		}
 		p.nest(s, k)

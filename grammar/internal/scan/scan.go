@@ -219,8 +219,11 @@ func isReference(text string) bool {
 	return rest != "" && (IsDigit(rune(rest[0])) || len(rest) < len(text) && strings.ContainsAny(rest[:1], "!/?"))
 }
 
-// afterOperand reports whether the last token could end an operand, as a keyword does not.
+// afterOperand reports whether the last token could end an operand, as a keyword does not, or the % of n % x1.
 func (s *Scanner) afterOperand() bool {
+	if s.last == Percent && !s.Prose {
+		return !s.Python && s.digitAt(max(s.lastEnd-len("5%"), 0))
+	}
 	return EndsOperand(s.last) && (s.last != Name || s.Prose || s.beforeName == Dot || !IsKeyword(s.lastName))
 }
 

@@ -55,7 +55,7 @@ type Builder struct {
 // Reset readies the builder for another source.
 func (b *Builder) Reset(source string, outer *ast.Env) {
 	b.Program = ast.Program{Source: source, Env: *outer}
-	b.resetScope(&b.Program.Env)
+	b.resetScope(&b.Env)
 	b.currency, b.unsaid = "", ""
 }
 
