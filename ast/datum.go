@@ -22,6 +22,7 @@ const (
 	KindList
 	KindObject // a record, whose members keep their order
 	KindNull
+	KindJSON // only in a plan: an argument whose Text is sent as it is
 )
 
 // Angle says what is known of a number as an angle, which decides how sin reads it.
@@ -101,6 +102,8 @@ func (d Datum[N]) Append(dst []byte, appendNumber func([]byte, N) []byte) []byte
 		return appendNumber(dst, d.Number)
 	case KindText:
 		return AppendQuoted(dst, d.Text)
+	case KindJSON:
+		return append(dst, d.Text...)
 	case KindBool:
 		return strconv.AppendBool(dst, d.Bool)
 	case KindNull:

@@ -29,6 +29,7 @@ const (
 	CodeUnknownValue Code = "unknown_value" // a value that arrives at run time is needed sooner
 	CodeBadCall      Code = "bad_call"      // an agent, tool or argument that is not there
 	CodeRemote       Code = "remote"        // a call failed, or answered with no number
+	CodeStopped      Code = "stopped"       // the work was cut off from outside, after a write
 
 	CodeBadFile Code = "bad_file" // a target or variable file
 )
@@ -48,6 +49,8 @@ type Error struct {
 	LinesBefore int
 	// Cause is what went wrong outside the program, as when a call fails.
 	Cause error
+	// Writes are the calls with effects that were sent before the error.
+	Writes []Write
 }
 
 // Unwrap returns the Cause.
@@ -82,6 +85,11 @@ func (e *Error) split() (above, before string) {
 
 // Error returns "line:column: message" on one line, safe to print on a terminal.
 func (e *Error) Error() string {
+	const mostWrites = 25
+	return strings.Join(append([]string{e.headline()}, describeWrites(e.Writes, mostWrites)...), "; ")
+}
+
+func (e *Error) headline() string {
 	line, column := e.Position()
 	return strconv.Itoa(line) + ":" + strconv.Itoa(column) + ": " + Printable(e.Message)
 }
@@ -101,7 +109,8 @@ func (e *Error) MarshalJSON() ([]byte, error) {
 		End      int      `json:"end"`
 		Remedies []Remedy `json:"remedies,omitempty"`
 		Others   []*Error `json:"others,omitempty"`
-	}{e.Code, e.Message, e.Hint, line, column, start, end, e.Remedies, e.Others})
+		Writes   []Write  `json:"writes,omitempty"`
+	}{e.Code, e.Message, e.Hint, line, column, start, end, e.Remedies, e.Others, e.Writes})
 }
 
 // bounds keeps the span within the source, so that reporting cannot itself fail.

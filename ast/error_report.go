@@ -21,10 +21,10 @@ const (
 //	      ^~~
 //	hint: ...
 //
-// The Others follow in the same form. It holds no control characters but its
+// The Others follow in the same form, and then the Writes. It holds no control characters but its
 // line ends, whatever the source held.
 func (e *Error) Report() string {
-	parts := []string{e.Error()}
+	parts := []string{e.headline()}
 	if excerpt := e.excerpt(); excerpt != "" {
 		parts = append(parts, excerpt)
 	}
@@ -38,7 +38,7 @@ func (e *Error) Report() string {
 	for _, other := range e.Others {
 		parts = append(parts, other.Report())
 	}
-	return strings.Join(parts, "\n")
+	return strings.Join(append(parts, describeWrites(e.Writes, 0)...), "\n")
 }
 
 // excerpt returns the line where the cause starts, above a line that marks it.

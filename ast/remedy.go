@@ -18,5 +18,7 @@ const (
 	RemedyChangeTarget   RemedyKind = "change_target"   // plan for the target Name, or just another
 	RemedyAcceptError    RemedyKind = "accept_error"    // widen the tolerance, or accept an absolute error
 	RemedyEvaluate       RemedyKind = "evaluate"        // ask for the true value in place of a plan
+	RemedyRunInStages    RemedyKind = "run_in_stages"   // run the program, and plan each part when its values are known
+	RemedyAllowCalls     RemedyKind = "allow_calls"     // raise the limit on calls
 	RemedyAskModel       RemedyKind = "ask_model"       // put the question to a language model
 )

@@ -47,11 +47,13 @@ func (b *builder) appendNth(dst []byte, i int, agentID string, style compose.Sty
 }
 
 func (b *builder) task(task *planner.Task, agentID string) compose.Task {
-	if task.Call != nil {
-		return b.toolCall(task)
+	firstValue, firstParam, firstParent := len(b.values), len(b.params), len(b.parents)
+	if b.parents = append(b.parents, task.After...); task.Call != nil {
+		out := b.toolCall(task, agentID)
+		out.Parents = b.parentsFrom(firstParent)
+		return out
 	}
 	call := b.call(task.Op)
-	firstValue, firstParam, firstParent := len(b.values), len(b.params), len(b.parents)
 	if call.list {
 		b.values = slices.Grow(b.values, len(task.Args))
 		for _, arg := range task.Args {

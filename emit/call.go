@@ -10,14 +10,23 @@ import (
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
-// toolCall writes a call of another agent's tool.
-func (b *builder) toolCall(task *planner.Task) compose.Task {
-	firstParent := len(b.parents)
+var types = map[ast.Kind]compose.Type{
+	ast.KindNumber: compose.TypeNumber, ast.KindText: compose.TypeString, ast.KindBool: compose.TypeBoolean,
+	ast.KindList: compose.TypeArray, ast.KindObject: compose.TypeObject,
+}
+
+// toolCall writes a call of another agent's tool, or an exact task.
+func (b *builder) toolCall(task *planner.Task, calculatorID string) compose.Task {
 	args := make([]compose.Value, len(task.Args))
 	for i, arg := range task.Args {
-		args[i] = b.operand(arg)
+		if args[i] = b.operand(arg); args[i].Ref != nil {
+			args[i].Ref.Type = types[task.Call.Kinds[i]]
+		}
 	}
 	out := compose.Task{AgentID: task.Call.AgentID, Operation: compose.ToolPrefix + task.Call.Tool}
+	if task.Call.IsExact {
+		out.AgentID = calculatorID
+	}
 	if task.Call.Task != nil {
 		out = rewire(task.Call.Task, args)
 	} else {
@@ -25,7 +34,6 @@ func (b *builder) toolCall(task *planner.Task) compose.Task {
 			out.Params = append(out.Params, compose.Param{Name: param.Name, Value: argument(param, args)})
 		}
 	}
-	out.Parents = b.parentsFrom(firstParent)
 	return out
 }
 
@@ -60,7 +68,7 @@ func rewire(kept []byte, args []compose.Value) compose.Task {
 // sendableCall returns an error if a router could not make the call.
 func sendableCall(task *planner.Task, t *target.Target) error {
 	call := task.Call
-	if !compose.IsAgentID(call.AgentID) {
+	if !compose.IsAgentID(call.AgentID) && !call.IsExact {
 		return fmt.Errorf("the agent %s has no id, which a compose body needs", call.Agent)
 	}
 	if call.Task != nil {

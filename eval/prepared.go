@@ -49,7 +49,7 @@ func (p *Prepared) Value(inputs ...number.Value) (number.Value, error) {
 		return number.Value{}, err
 	}
 	if !shape.IsOneNumber() {
-		return number.Value{}, notOneNumber(shape.Program())
+		return number.Value{}, notOneNumber(shape.Program().Source)
 	}
 	var one [1]number.Value
 	_, err = shape.Values(context.Background(), inputs, one[:0])

@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -23,21 +22,6 @@ import (
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 	"github.com/calcc-dev/calcc/planner/target"
 )
-
-// Compile returns the best checked plan that it finds for program. It is safe
-// for concurrent use.
-func Compile(program *ast.Program, opts Options) (*Plan, error) {
-	return CompileContext(context.Background(), program, opts)
-}
-
-// CompileContext is Compile, and gives up with the error of ctx once that has ended.
-func CompileContext(ctx context.Context, program *ast.Program, opts Options) (*Plan, error) {
-	g, err := eval.Expand(ctx, program)
-	if err != nil {
-		return nil, err
-	}
-	return Arrange(ctx, g, opts)
-}
 
 // Arrange is CompileContext for a program that has been expanded.
 func Arrange(ctx context.Context, program *graph.Graph, opts Options) (*Plan, error) {
@@ -191,7 +175,7 @@ func (c *compilation) plan() *Plan {
 		return position
 	})
 	plan := new(Plan)
-	plan.Target, plan.Answer = c.opts.Target, answer
+	plan.Target, plan.Graph, plan.Answer = c.opts.Target, c.program, answer
 	plan.Rounded, plan.Precomputed = c.exact.Rounds(root), c.writer.precomputedParts(c.answers)
 	plan.Tasks = make([]Task, len(c.tasks))
 	operands := make([]Operand, c.walk.Operands-len(c.answers))

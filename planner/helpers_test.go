@@ -48,6 +48,11 @@ func formula(plan *planner.Plan) string {
 		case ok:
 			texts[i] = "(" + strings.Join(args, sign) + ")"
 		case task.Call != nil:
+			for _, param := range task.Call.Params {
+				if param.Kind == ast.KindJSON {
+					args = append(args, param.Text)
+				}
+			}
 			texts[i] = task.Call.Tool + "(" + strings.Join(args, ", ") + ")"
 		default:
 			texts[i] = task.Op.String() + "(" + strings.Join(args, ", ") + ")"

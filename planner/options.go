@@ -52,4 +52,6 @@ type Options struct {
 	Tolerance float64
 	// Within, if not 0, is the largest absolute error accepted, and replaces Tolerance.
 	Within float64
+	// MaxCalls is how many calls of other agents a program may make; 0 means eval.DefaultMaxCalls.
+	MaxCalls int
 }

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/planner/target"
 )
@@ -18,6 +19,13 @@ type Plan struct {
 	Rounded bool
 	// Precomputed lists the outermost parts that Options.Precompute evaluated, in source order.
 	Precomputed []Part
+
+	// Graph is the calls and the arithmetic that the tasks do.
+	Graph *graph.Graph
+	// Calls gives the interpreter's call for the Node of each task that is one.
+	Calls map[graph.ID]*eval.Call
+	// Cut says why a plan from NextStage does not reach the end of the program, or is nil.
+	Cut *ast.Error
 }
 
 // Part is a stretch of the source, and its value.
@@ -29,9 +37,10 @@ type Part struct {
 // Task is one call of the target's tool for Op, or of another agent's tool.
 type Task struct {
 	Op    ast.Op
-	Node  graph.ID        // if Op is ast.Call, its node in the program
+	Node  graph.ID        // if Op is ast.Call, its node in Plan.Graph
 	Call  *graph.ToolCall // if Op is ast.Call
 	Args  []Operand
+	After []int    // the tasks that it waits for, though it takes nothing from them
 	Span  ast.Span // the source text that the task helps to compute
 	Round int      // 1 for a task on literals; otherwise one more than its latest parent
 	Value float64  // what the agent will answer, or NaN if that depends on an unknown

@@ -41,7 +41,7 @@ func (r *request) tooManyTasks() error {
 }
 
 func (r *request) nothingToPlan() error {
-	err := r.errorAt(r.wholeSpan(), ast.CodeNotMath, "the answer holds no number, so there is nothing to plan")
+	err := r.errorAt(r.wholeSpan(), ast.CodeNotMath, "a plan of single operations gives only numbers, and this answer is not that")
 	err.Remedies = []ast.Remedy{{Kind: ast.RemedyEvaluate}}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/internal/conversation/answer"
 )
 
@@ -56,7 +55,7 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 
 	// A question may be anyone's, so one that is a program has no more rights than the model.
 	callable := c.input.set.Limited()
-	reader := answer.Reader{Model: model, Agents: callable, ModelAgents: callable, OneOff: true}
+	reader := answer.Reader{Model: model, Agents: callable, ModelAgents: callable, OneOff: true, MaxCalls: c.input.maxCalls}
 	var memory answer.Memory
 	memory.Bind(opts)
 	return untilInterrupted(cmd, func() error {
@@ -70,7 +69,7 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 			return explainLine(err)
 		}
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), ast.Printable(ast.FormatData(result.Value)))
-		if note := eval.Note(result.Value); note != "" {
+		for _, note := range result.Notes {
 			cmd.PrintErrln("note:", note)
 		}
 		return err

@@ -5,9 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -17,7 +14,7 @@ import (
 
 // batchFormat is what a command writes for one line of a batch.
 type batchFormat struct {
-	result  func(dst []byte, program *graph.Graph, line int) ([]byte, error)
+	result  func(dst []byte, program *ast.Program, line int) ([]byte, error)
 	failure func(dst []byte, err error) []byte
 }
 
@@ -41,7 +38,7 @@ func (in *inputFlags) batch(cmd *cobra.Command, args []string, format batchForma
 		return err
 	}
 	answer := func(dst []byte, source string, line int) ([]byte, bool) {
-		program, err := eval.Load(cmd.Context(), source, opts)
+		program, err := grammar.ParseContext(cmd.Context(), source, opts)
 		if err == nil {
 			var out []byte
 			if out, err = format.result(dst, program, line); err == nil {

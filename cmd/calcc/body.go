@@ -2,9 +2,13 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/planner"
 
 	"github.com/spf13/cobra"
 
@@ -39,23 +43,43 @@ func (in *inputFlags) readBody(cmd *cobra.Command, args []string) ([]byte, error
 	return text, in.locate(err)
 }
 
-// toPlan returns the program, which may come from a compose body, and the agent
-// that is to do its arithmetic: the body's own, unless --agent-id names another.
-func (in *inputFlags) toPlan(cmd *cobra.Command, args []string, t *target.Target, agent *agentFlag) (*graph.Graph, string, error) {
+// subject is what is to be planned: a program, or else a compose body.
+type subject struct {
+	program *ast.Program
+	body    *graph.Graph
+	agentID string // of the agent that is to do the arithmetic
+}
+
+func (s subject) plan(ctx context.Context, opts planner.Options) (*planner.Plan, error) {
+	if s.body != nil {
+		return planner.Arrange(ctx, s.body, opts)
+	}
+	return planner.CompileContext(ctx, s.program, opts)
+}
+
+func (s subject) planModes(ctx context.Context, opts planner.Options) []planner.Outcome {
+	if s.body != nil {
+		return planner.ArrangeModes(ctx, s.body, opts)
+	}
+	return planner.CompileModes(ctx, s.program, opts)
+}
+
+// withSubject reads what is to be planned, and hands it to use. A body's arithmetic
+// goes to its own agent, unless --agent-id names another.
+func (in *inputFlags) withSubject(cmd *cobra.Command, args []string, t *target.Target, agent *agentFlag, use func(subject) error) error {
 	agentID, err := agent.id()
 	if err != nil {
-		return nil, "", err
+		return err
 	}
 	if !cmd.Flags().Changed("plan") {
-		program, err := in.program(cmd, args)
-		return program, agentID, err
+		return in.withProgram(cmd, args, func(program *ast.Program) error { return use(subject{program: program, agentID: agentID}) })
 	}
 	text, err := in.readBody(cmd, args)
 	if err != nil {
-		return nil, "", err
+		return err
 	}
 	if in.set, err = in.agents.open(); err != nil {
-		return nil, "", err
+		return err
 	}
 	opts := emit.DecompileOptions{Target: t, AgentID: agentID, Names: map[string]string{}}
 	for name, declared := range in.set.Declared() {
@@ -67,5 +91,11 @@ func (in *inputFlags) toPlan(cmd *cobra.Command, args []string, t *target.Target
 	if !agent.flag.Changed {
 		agentID = cmp.Or(bodyID, agentID)
 	}
-	return program, agentID, in.locate(err)
+	if err == nil {
+		err = use(subject{body: program, agentID: agentID})
+	}
+	if _, inBody := errors.AsType[*ast.Error](err); inBody || program == nil {
+		return in.locate(err)
+	}
+	return err
 }

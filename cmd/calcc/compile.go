@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/spf13/cobra"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -56,26 +54,25 @@ func (c *compileCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	opts.MaxCalls = c.input.maxCalls
 	if c.batch || cmd.Flags().Changed("rows") {
 		return c.runLines(cmd, args, opts)
-	}
-	program, agentID, err := c.input.toPlan(cmd, args, opts.Target, &c.agent)
-	if err != nil {
-		return err
-	}
-	plan, err := c.input.compile(cmd, program, opts)
-	if err != nil {
-		return err
 	}
 	style := compose.Indented
 	if c.compact {
 		style = compose.Compact
 	}
-	if err := emit.WriteCompose(cmd.OutOrStdout(), plan, agentID, style); err != nil {
-		return err
-	}
-	reportAnswers(cmd, plan, 0)
-	return nil
+	return c.input.withSubject(cmd, args, opts.Target, &c.agent, func(s subject) error {
+		plan, err := compile(cmd, s, opts)
+		if err != nil {
+			return err
+		}
+		if err := emit.WriteCompose(cmd.OutOrStdout(), plan, s.agentID, style); err != nil {
+			return err
+		}
+		reportAnswers(cmd, plan, 0)
+		return nil
+	})
 }
 
 func (c *compileCommand) runLines(cmd *cobra.Command, args []string, opts planner.Options) error {
@@ -87,8 +84,8 @@ func (c *compileCommand) runLines(cmd *cobra.Command, args []string, opts planne
 		return err
 	}
 	format := batchFormat{
-		result: func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
-			plan, err := planner.Arrange(cmd.Context(), program, opts)
+		result: func(dst []byte, program *ast.Program, line int) ([]byte, error) {
+			plan, err := planner.CompileContext(cmd.Context(), program, opts)
 			if err != nil {
 				return nil, err
 			}
@@ -131,7 +128,7 @@ func appendBodyLine(cmd *cobra.Command, dst []byte, plan *planner.Plan, agentID 
 // reportAnswers says on stderr which task holds which answer, if there are several.
 func reportAnswers(cmd *cobra.Command, plan *planner.Plan, line int) {
 	switch {
-	case plan.Answer.Kind == ast.KindNumber:
+	case plan.Answer.Kind == ast.KindNumber, len(plan.Answer.Items) == 0:
 	case wantsJSON(cmd):
 		text, _ := json.Marshal(struct { // only strings and integers
 			Line    int           `json:"line,omitempty"`

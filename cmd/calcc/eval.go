@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/internal/command/hint"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
@@ -23,10 +25,12 @@ type evalCommand struct {
 	steps    bool
 	batch    bool
 	csv      bool
+	dryRun   bool
+	advice   sync.Once // on marking tools as reads
 }
 
 func newEvalCommand() *cobra.Command {
-	c := evalCommand{input: inputFlags{makesCalls: true}}
+	c := &evalCommand{input: inputFlags{makesCalls: true}}
 	cmd := &cobra.Command{
 		Use:   "eval [EXPR]",
 		Short: "Print the true value of an expression, or run a compose body",
@@ -53,10 +57,12 @@ agent would, in float64. An answer too far from the true value is refused.`,
 	flags.BoolVar(&c.exact, "exact", false, "print a fraction in lowest terms")
 	flags.BoolVar(&c.steps, "steps", false, "first list the plan's tasks with their values")
 	flags.BoolVar(&c.batch, "batch", false, "evaluate each line, and write a line for each: the value or error: ...")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "make the reads, list the first writes that would follow, and stop")
 	c.input.registerRows(cmd)
 	flags.BoolVar(&c.csv, "csv", false, "with --rows, write the table again with the answers in added columns")
 	c.input.registerBody(cmd, "check and run the compose body in `FILE` (- for stdin)")
 	cmd.MarkFlagsMutuallyExclusive("batch", "steps")
+	cmd.MarkFlagsMutuallyExclusive("csv", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("csv", "exact") // a spreadsheet takes 1/3 for a date
 	for _, other := range []string{"exact", "minimize", "as-written", "precompute"} {
 		cmd.MarkFlagsMutuallyExclusive("plan", other)
@@ -79,25 +85,61 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	case cmd.Flags().Changed("rows"):
 		return c.runRows(cmd, args)
 	}
-	program, err := c.input.program(cmd, args)
-	if err != nil {
-		return err
-	}
-	value, err := c.lineFormat(cmd).result(nil, program, 0)
-	if err != nil {
-		return c.input.locate(err)
-	}
-	if !c.steps {
-		return writeResult(cmd, nil, string(value))
-	}
-	plan, err := c.input.compile(cmd, program, opts)
-	if err != nil {
-		if len(c.input.set.Names()) > 0 && !wantsJSON(cmd) { // asking again would repeat them
-			cmd.PrintErrf("note: the calls have been made, and the value is %s\n", value)
+	return c.input.withProgram(cmd, args, func(program *ast.Program) error {
+		result, err := c.evaluate(cmd, program)
+		if err != nil {
+			return err
 		}
-		return err
+		value, err := c.appendResult(cmd, nil, result, 0)
+		if err != nil {
+			return err
+		}
+		var steps []emit.Step
+		if c.steps && result.Withheld == nil {
+			plan, err := compile(cmd, subject{body: result.Graph}, opts)
+			if err != nil && len(c.input.set.Names()) > 0 && !wantsJSON(cmd) { // asking again would repeat them
+				cmd.PrintErrf("note: the calls have been made, and the value is %s\n", value)
+			}
+			if err != nil {
+				return ast.AfterWrites(err, result.Writes)
+			}
+			steps = emit.Steps(plan)
+		}
+		return writeResult(cmd, steps, string(value))
+	})
+}
+
+func (c *evalCommand) evaluate(cmd *cobra.Command, program *ast.Program) (*eval.Result, error) {
+	result, err := eval.Run(cmd.Context(), program, eval.Options{MaxCalls: c.input.maxCalls, DryRun: c.dryRun})
+	if err == nil && result.Undeclared != nil {
+		c.advice.Do(func() { cmd.PrintErrln("note:", hint.Undeclared(result.Undeclared)) })
 	}
-	return writeResult(cmd, emit.Steps(plan), string(value))
+	return result, err
+}
+
+// appendResult appends the answer, or the writes at which a dry run stopped.
+func (c *evalCommand) appendResult(cmd *cobra.Command, dst []byte, result *eval.Result, line int) ([]byte, error) {
+	if result.Withheld != nil {
+		return appendWithheld(dst, result.Withheld, line), nil
+	}
+	for _, note := range result.Notes {
+		cmd.PrintErrf("note: %s%s\n", onLine(line), note)
+	}
+	dst, err := c.appendAnswer(cmd, dst, result.Graph, result.Answer)
+	return dst, ast.AfterWrites(err, result.Writes)
+}
+
+// appendWithheld gives each write a line, unless all are to share one line of a batch or a table.
+func appendWithheld(dst []byte, writes []ast.Write, line int) []byte {
+	for i, write := range writes {
+		if i > 0 && line == 0 {
+			dst = append(dst, '\n')
+		} else if i > 0 {
+			dst = append(dst, "; "...)
+		}
+		dst = append(dst, "would call "+ast.Printable(write.Call)...)
+	}
+	return dst
 }
 
 // noteDoubt gives on stderr the bound of a whole number, such as 0, that is not proved.
@@ -132,23 +174,22 @@ func fractions(ctx context.Context, program *graph.Graph, answer ast.Data) (text
 
 func (c *evalCommand) lineFormat(cmd *cobra.Command) batchFormat {
 	return batchFormat{
-		result: func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
-			answer, err := evaluator.Answer(cmd.Context(), program)
+		result: func(dst []byte, program *ast.Program, line int) ([]byte, error) {
+			result, err := c.evaluate(cmd, program)
 			if err != nil {
 				return nil, err
 			}
-			return c.appendAnswer(cmd, dst, program, answer, line)
+			return c.appendResult(cmd, dst, result, line)
 		},
 		failure: lineFailure(cmd),
 	}
 }
 
-func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *graph.Graph, answer ast.Data, line int) ([]byte, error) {
+func (c *evalCommand) appendAnswer(cmd *cobra.Command, dst []byte, program *graph.Graph, answer ast.Data) ([]byte, error) {
 	if c.exact {
 		text, err := fractions(cmd.Context(), program, answer)
 		return append(dst, text...), err
 	}
-	noteDoubt(cmd, answer, line)
 	return answer.Append(dst, func(dst []byte, v number.Value) []byte { return v.Append(dst) }), nil
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/internal/command/batch"
 	"github.com/calcc-dev/calcc/internal/command/table"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -15,7 +15,7 @@ import (
 
 func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
 	if c.csv {
-		s := &sheetFormat{cmd: cmd}
+		s := &sheetFormat{cmd: cmd, evaluate: c.evaluate}
 		return c.input.rows(cmd, args, rowFormat{batchFormat: batchFormat{s.result, lineFailure(cmd)}, prepared: s.prepared, sheet: s})
 	}
 	prepared := func(dst []byte, shape *evaluator.Prepared, values []number.Value, line int) ([]byte, bool) {
@@ -26,7 +26,8 @@ func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
 		}
 		answer, err := shape.Answer(cmd.Context(), values)
 		if err == nil {
-			dst, err = c.appendAnswer(cmd, dst, shape.Program(), answer, line)
+			noteDoubt(cmd, answer, line)
+			dst, err = c.appendAnswer(cmd, dst, shape.Program(), answer)
 		}
 		return dst, err == nil
 	}
@@ -37,6 +38,7 @@ func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
 type sheetFormat struct {
 	*table.Sheet // nil until an answer has named the added columns
 	cmd          *cobra.Command
+	evaluate     func(*cobra.Command, *ast.Program) (*eval.Result, error)
 }
 
 func (s *sheetFormat) prepared(dst []byte, shape *evaluator.Prepared, values []number.Value, line int) ([]byte, bool) {
@@ -50,12 +52,13 @@ func (s *sheetFormat) prepared(dst []byte, shape *evaluator.Prepared, values []n
 	return dst, err == nil
 }
 
-func (s *sheetFormat) result(dst []byte, program *graph.Graph, line int) ([]byte, error) {
-	answer, err := evaluator.Answer(s.cmd.Context(), program)
+func (s *sheetFormat) result(dst []byte, program *ast.Program, line int) ([]byte, error) {
+	result, err := s.evaluate(s.cmd, program)
 	if err != nil {
 		return nil, err
 	}
-	return s.cells(dst, answer, line)
+	dst, err = s.cells(dst, result.Answer, line)
+	return dst, ast.AfterWrites(err, result.Writes)
 }
 
 func (s *sheetFormat) cells(dst []byte, answer ast.Data, line int) ([]byte, error) {
@@ -82,9 +85,12 @@ func (w *rowWriter) head(rows []table.Row, atEnd bool) (batch.Job, []table.Row) 
 	sheet := w.format.sheet
 	for ; sheet.Sheet == nil && len(rows) > 0 && w.cmd.Context().Err() == nil; rows = rows[1:] {
 		early := earlyRow{row: rows[0]}
-		var program *graph.Graph
-		if program, early.err = w.program(&early.room, &early.row); early.err == nil {
-			early.answer, early.err = evaluator.Answer(w.cmd.Context(), program)
+		var program *ast.Program
+		if program, early.err = w.formula.Program(w.cmd.Context(), &early.room, &early.row); early.err == nil {
+			var result *eval.Result
+			if result, early.err = sheet.evaluate(w.cmd, program); early.err == nil {
+				early.answer = result.Answer
+			}
 		}
 		if w.early = append(w.early, early); early.err == nil && early.answer.Kind != ast.KindNull || len(w.early) == mostEarly {
 			sheet.Sheet = w.formula.NewSheet(&early.row, early.answer)

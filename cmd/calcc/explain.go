@@ -58,27 +58,27 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	program, _, err := c.input.toPlan(cmd, args, opts.Target, &c.agent)
-	if err != nil {
-		return err
-	}
-	if !isDrawing {
-		return c.input.locate(explain(cmd, program, opts))
-	}
-	plan, err := c.input.compile(cmd, program, opts)
-	if err != nil {
-		return err
-	}
-	return draw(cmd.OutOrStdout(), plan)
+	opts.MaxCalls = c.input.maxCalls
+	return c.input.withSubject(cmd, args, opts.Target, &c.agent, func(s subject) error {
+		if !isDrawing {
+			return explain(cmd, s, opts)
+		}
+		plan, err := compile(cmd, s, opts)
+		if err != nil {
+			return err
+		}
+		return draw(cmd.OutOrStdout(), plan)
+	})
 }
 
-func explain(cmd *cobra.Command, program *graph.Graph, opts planner.Options) error {
-	outcomes := planner.ArrangeModes(cmd.Context(), program, opts)
+func explain(cmd *cobra.Command, s subject, opts planner.Options) error {
+	outcomes := s.planModes(cmd.Context(), opts)
 	plan, err := outcomes[opts.Mode].Plan, outcomes[opts.Mode].Err
 	if err != nil {
 		return err
 	}
 	warnIfRounded(cmd, plan, 0)
+	program := plan.Graph
 	value := "not known until the calls are made"
 	if answer, err := evaluator.Answer(cmd.Context(), program); err == nil {
 		value = ast.FormatData(answer)

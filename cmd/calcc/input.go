@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -9,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -33,14 +33,16 @@ type inputFlags struct {
 	listTools func(*agents.Set) map[string]ast.Agent
 
 	set        *agents.Set // after reading, the agents; a command that calls them closes it
-	makesCalls bool        // while the program is read, so that it holds only numbers
-	file       string      // after reading, the file that the program came from, if any
+	maxCalls   int
+	makesCalls bool   // itself, and not through a plan
+	file       string // after reading, the file that the program came from, if any
 }
 
 func (in *inputFlags) register(cmd *cobra.Command) {
 	acceptExpression(cmd)
 	cmd.Flags().StringVarP(&in.file, "file", "f", "", "read the input from `FILE`")
 	in.vars.register(cmd)
+	cmd.Flags().IntVar(&in.maxCalls, "max-calls", eval.DefaultMaxCalls, "refuse a program that makes more than `N` calls to other agents")
 	if in.makesCalls {
 		in.agents.registerCalling(cmd)
 	} else {
@@ -48,21 +50,22 @@ func (in *inputFlags) register(cmd *cobra.Command) {
 	}
 }
 
-// program reads and parses the input.
-func (in *inputFlags) program(cmd *cobra.Command, args []string) (*graph.Graph, error) {
+// withProgram reads and parses the input, and hands it to use, whose errors it places in the input.
+func (in *inputFlags) withProgram(cmd *cobra.Command, args []string, use func(*ast.Program) error) error {
 	source, opts, err := in.source(cmd, args)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var program *graph.Graph
-	err = in.calling(cmd, func() (err error) {
-		program, err = eval.Load(cmd.Context(), source, opts)
+	return in.calling(cmd, func() error {
+		program, err := grammar.ParseContext(cmd.Context(), source, opts)
+		if err == nil {
+			err = use(program)
+		}
+		if _, inProgram := errors.AsType[*ast.Error](err); !inProgram {
+			return err
+		}
 		return in.locate(hintAtSlip(cmd, args, in.vars.blame(err)))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return program, nil
 }
 
 // calling does work that may contact agents, and spares other work the cost of catching signals.
@@ -96,6 +99,9 @@ func (in *inputFlags) resolve(cmd *cobra.Command, args []string) (grammar.Option
 	if in.file != "" && len(args) > 0 {
 		return grammar.Options{}, usageErrorf("give an expression or --file, not both")
 	}
+	if in.maxCalls < 1 {
+		return grammar.Options{}, usageErrorf("--max-calls must be at least 1")
+	}
 	opts, err := in.vars.withoutTable()
 	if err != nil {
 		return opts, err
@@ -127,8 +133,16 @@ func namesFile(arg string, opts grammar.Options) bool {
 	if info, err := os.Stat(arg); (err != nil || info.IsDir()) && !looksLikeFile(arg) {
 		return false
 	}
-	_, err := eval.Load(context.Background(), arg, opts)
-	return err != nil
+	return !isProgram(arg, opts)
+}
+
+// isProgram reports whether a source can be read, and has all its names bound.
+func isProgram(source string, opts grammar.Options) bool {
+	program, err := grammar.Parse(source, opts)
+	if err == nil {
+		_, err = eval.Start(context.Background(), program, eval.Options{})
+	}
+	return err == nil
 }
 
 // looksLikeFile is true of sums.txt, whose fault is not an unbound name if there is no such file.

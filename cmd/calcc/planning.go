@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -67,14 +65,13 @@ func (p *planFlags) options() (planner.Options, error) {
 	return opts, err
 }
 
-// compile plans the input's program, and warns if the result will be rounded.
-func (in *inputFlags) compile(cmd *cobra.Command, program *graph.Graph, opts planner.Options) (*planner.Plan, error) {
-	plan, err := planner.Arrange(cmd.Context(), program, opts)
-	if err != nil {
-		return nil, in.locate(err)
+// compile plans a subject, and warns if the result will be rounded.
+func compile(cmd *cobra.Command, s subject, opts planner.Options) (*planner.Plan, error) {
+	plan, err := s.plan(cmd.Context(), opts)
+	if err == nil {
+		warnIfRounded(cmd, plan, 0)
 	}
-	warnIfRounded(cmd, plan, 0)
-	return plan, nil
+	return plan, err
 }
 
 // warnIfRounded names the line of a batch, unless that is 0.

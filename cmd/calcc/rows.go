@@ -12,8 +12,6 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/command/batch"
 	"github.com/calcc-dev/calcc/internal/command/table"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -171,7 +169,7 @@ func (w *rowWriter) answer(out *batch.Output, rows []table.Row) {
 
 // ownLine appends the line for a row that is read as a program of its own, and reports whether the row is good.
 func (w *rowWriter) ownLine(out *batch.Output, room *table.Room, row *table.Row) bool {
-	program, err := w.program(room, row)
+	program, err := w.formula.Program(w.cmd.Context(), room, row)
 	begun := w.begin(out.Text, room, row)
 	if err == nil {
 		out.Text, err = w.format.result(begun, program, row.Line)
@@ -181,14 +179,6 @@ func (w *rowWriter) ownLine(out *batch.Output, room *table.Room, row *table.Row)
 		w.fail(out, w.formula.InRow(room, row, err))
 	}
 	return err == nil
-}
-
-func (w *rowWriter) program(room *table.Room, row *table.Row) (*graph.Graph, error) {
-	program, err := w.formula.Program(w.cmd.Context(), room, row)
-	if err != nil {
-		return nil, err
-	}
-	return eval.Expand(w.cmd.Context(), program)
 }
 
 // begin appends what comes before a row's answer.

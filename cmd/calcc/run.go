@@ -80,14 +80,16 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("rows") {
 		return c.runRows(cmd, args, opts)
 	}
-	program, agentID, err := c.input.toPlan(cmd, args, opts.Target, &c.agent)
+	opts.MaxCalls = c.input.maxCalls
+	return c.input.withSubject(cmd, args, opts.Target, &c.agent, func(s subject) error { return c.runOne(cmd, s, opts) })
+}
+
+func (c *runCommand) runOne(cmd *cobra.Command, s subject, opts planner.Options) error {
+	plan, err := compile(cmd, s, opts)
 	if err != nil {
 		return err
 	}
-	plan, err := c.input.compile(cmd, program, opts)
-	if err != nil {
-		return err
-	}
+	program, agentID := plan.Graph, s.agentID
 
 	var steps []emit.Step
 	options := c.options(cmd, agentID)
@@ -115,8 +117,8 @@ func (c *runCommand) runRows(cmd *cobra.Command, args []string, opts planner.Opt
 		return err
 	}
 	requests := semaphore.NewWeighted(int64(c.concurrency))
-	result := func(dst []byte, program *graph.Graph, line int) ([]byte, error) {
-		plan, err := planner.Arrange(cmd.Context(), program, opts)
+	result := func(dst []byte, program *ast.Program, line int) ([]byte, error) {
+		plan, err := planner.CompileContext(cmd.Context(), program, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +128,7 @@ func (c *runCommand) runRows(cmd *cobra.Command, args []string, opts planner.Opt
 			return nil, err
 		}
 		defer requests.Release(int64(options.Concurrency))
-		result, err := c.execute(cmd, program, plan, options)
+		result, err := c.execute(cmd, plan.Graph, plan, options)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 )
 
@@ -61,7 +59,7 @@ func holdsDirectory(args []string) bool {
 
 // missingCommand rewords the refusal of a command line that is only an expression.
 func missingCommand(args []string, err error) error {
-	if _, notArithmetic := eval.Load(context.Background(), strings.Join(args, " "), grammar.Options{}); notArithmetic != nil {
+	if !isProgram(strings.Join(args, " "), grammar.Options{}) {
 		return err
 	}
 	return errors.New("put a command before the expression: eval for its value, or compile for its JSON")

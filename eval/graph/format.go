@@ -238,12 +238,12 @@ func (f *formatter) appendCall(out []byte, id ID) []byte {
 
 // isPath reports whether a member's name can follow a dot, as wind.speed can.
 func isPath(name string) bool {
-	return !slices.ContainsFunc(strings.Split(name, "."), func(step string) bool { return !isIdentifier(step) })
+	return !slices.ContainsFunc(strings.Split(name, "."), func(step string) bool { return !IsIdentifier(step) })
 }
 
 // appendWord quotes the name of a tool or an argument, if it must.
 func appendWord(out []byte, name string) []byte {
-	if isIdentifier(name) {
+	if IsIdentifier(name) {
 		return append(out, name...)
 	}
 	return ast.AppendQuoted(out, name)
@@ -251,15 +251,15 @@ func appendWord(out []byte, name string) []byte {
 
 // appendLiteral brackets a number that is written with a sign or as a quotient, if it must.
 func appendLiteral(out []byte, value number.Value, needs precedence) []byte {
-	text := formatLiteral(value)
+	text := FormatLiteral(value)
 	if text[0] == '-' && needs > precedenceSign || needs > precedenceSum && strings.Contains(text, "/") {
 		text = "(" + text + ")"
 	}
 	return append(out, text...)
 }
 
-// formatLiteral keeps every digit, where Value.String would round a long decimal.
-func formatLiteral(value number.Value) string {
+// FormatLiteral keeps every digit, where Value.String would round a long decimal.
+func FormatLiteral(value number.Value) string {
 	if text, terminates := value.Decimal(); terminates {
 		return text
 	}

@@ -82,7 +82,7 @@ func (n *namer) markStatements() {
 			}
 		}
 		isShort := node.Op == ast.Name || node.Op == ast.Pi || node.Op == ast.E || node.Op == ast.Input && len(p.Name(id)) <= shortLiteral ||
-			node.Op == ast.Number && n.uses[id] > 1 && len(formatLiteral(p.Number(id))) <= shortLiteral
+			node.Op == ast.Number && n.uses[id] > 1 && len(FormatLiteral(p.Number(id))) <= shortLiteral
 		if n.names[id] == "" && (n.uses[id] > 1 && !isShort || n.uses[id] > 0 && nesting[id] > maxNesting) {
 			n.names[id] = unnamed
 		}
@@ -109,7 +109,7 @@ func (n *namer) chooseNames() {
 		if name == "" {
 			continue
 		}
-		if holder, taken := n.holders[name]; !isIdentifier(name) || taken && (holder == NoID || lastUse[holder] > ID(id)) {
+		if holder, taken := n.holders[name]; !IsIdentifier(name) || taken && (holder == NoID || lastUse[holder] > ID(id)) {
 			for taken = true; taken; {
 				madeUp++
 				name = "v" + strconv.Itoa(madeUp)
@@ -140,8 +140,8 @@ func (n *namer) lastUses() []ID {
 	return last
 }
 
-// isIdentifier reports whether a name can be written as it is.
-func isIdentifier(name string) bool {
+// IsIdentifier reports whether a name can be written as it is.
+func IsIdentifier(name string) bool {
 	switch strings.ToLower(name) {
 	case "", "if", "else", "for", "in", "and", "or", "not", "true", "false", "import":
 		return false

@@ -46,6 +46,23 @@ type ToolCall struct {
 	// Task is set if the call was read from a compose body, which can say more
 	// than Params. It is the task as JSON, with operands in place of positions.
 	Task []byte
+	// Kinds says what the operands are that are not numbers, by position.
+	Kinds map[int]ast.Kind
+
+	IsWrite bool // it is known to have effects, or may be taken to
+	// IsExact marks an exact task: a call of the calculator's own, whose first parameter is a program.
+	IsExact bool
+}
+
+// Refer says what an operand is.
+func (c *ToolCall) Refer(position int, kind ast.Kind) {
+	if kind == ast.KindNumber {
+		return
+	}
+	if c.Kinds == nil {
+		c.Kinds = map[int]ast.Kind{}
+	}
+	c.Kinds[position] = kind
 }
 
 // Graph is calls, and arithmetic on numbers alone.

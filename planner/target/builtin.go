@@ -90,6 +90,7 @@ func everyFunction() *Target {
 		Name:           "calcc",
 		Description:    "The agent inside calcc serve and calcc mcp, with every function and references in lists",
 		ListReferences: true,
+		Calculate:      &Calculate{Name: "calculate", Param: "expression"},
 	}, tools...))
 }
 

@@ -28,8 +28,16 @@ type Target struct {
 	IntegersOnly bool
 	// Result says how to read what a tool answers.
 	Result Result
+	// Calculate is the tool that works out a whole program exactly, or nil if the agent has none.
+	Calculate *Calculate
 
 	tools []*Tool // indexed by ast.Op
+}
+
+// Calculate is a tool that takes a program in one parameter, and each of its named values in another.
+type Calculate struct {
+	Name  string `yaml:"name"`
+	Param string `yaml:"param"`
 }
 
 // Tool says how to ask the agent for one operation.
@@ -58,6 +66,9 @@ func New(settings Target, tools ...Tool) (*Target, error) {
 	}
 	if t.Name == "" {
 		return nil, faultAt([]string{"name"}, "the target has no name")
+	}
+	if c := t.Calculate; c != nil && (c.Name == "" || c.Param == "") {
+		return nil, faultAt([]string{"calculate"}, "calculate needs the tool's name, and the param that takes the program")
 	}
 	if len(tools) == 0 {
 		return nil, faultAt([]string{"tools"}, "the target has no tools")

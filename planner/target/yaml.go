@@ -26,6 +26,7 @@ type file struct {
 	ListReferences bool       `yaml:"listReferences"`
 	IntegersOnly   bool       `yaml:"integersOnly"`
 	Result         fileResult `yaml:"result"`
+	Calculate      *Calculate `yaml:"calculate,omitempty"`
 }
 
 type fileResult struct {
@@ -76,6 +77,7 @@ func Parse(text string) (*Target, error) {
 		ListReferences: f.Head.ListReferences,
 		IntegersOnly:   f.Head.IntegersOnly,
 		Result:         Result(f.Head.Result),
+		Calculate:      f.Head.Calculate,
 	}, tools...)
 	if fault, ok := errors.AsType[*fault](err); ok {
 		if len(fault.path) > 1 {
@@ -102,7 +104,7 @@ func (t *Target) YAML() []byte {
 	f := struct {
 		Head  file          `yaml:",inline"`
 		Tools yaml.MapSlice `yaml:"tools"`
-	}{Head: file{Version, t.Name, t.Description, t.ListReferences, t.IntegersOnly, fileResult(t.Result)}}
+	}{Head: file{Version, t.Name, t.Description, t.ListReferences, t.IntegersOnly, fileResult(t.Result), t.Calculate}}
 	for tool := range t.Tools() {
 		fixed := map[string]scalar{}
 		for name, value := range tool.Fixed {

@@ -21,6 +21,8 @@ var Command = Wording{
 	ast.RemedyChangeTarget:   "use --target NAME",
 	ast.RemedyAcceptError:    "accept a larger error with --tolerance or --within",
 	ast.RemedyEvaluate:       "get the true value from `calcc eval`",
+	ast.RemedyRunInStages:    "use `calcc run`, which goes in stages",
+	ast.RemedyAllowCalls:     "raise the limit with --max-calls",
 	ast.RemedyAskModel:       "put the question to a language model with `calcc ask`",
 }
 
@@ -60,4 +62,10 @@ func (w Wording) Apply(err error) error {
 		}
 	}
 	return err
+}
+
+// Undeclared says how to mark as reads the tools whose calls waited for want of that.
+func Undeclared(tools []string) string {
+	return "calls waited for " + strings.Join(tools, ", ") + ", which may have effects; if it only reads, say so with --read-only " +
+		tools[0] + `, or "readOnly" in the agents file`
 }

@@ -95,7 +95,7 @@ func check(ctx context.Context, source string, env grammar.Options, columns []co
 	}
 	program, err := grammar.ParseContext(ctx, source, env)
 	if err == nil {
-		_, err = eval.Expand(ctx, program)
+		_, err = eval.Start(ctx, program, eval.Options{})
 	}
 	return err
 }

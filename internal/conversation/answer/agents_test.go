@@ -17,6 +17,7 @@ import (
 	"github.com/calcc-dev/calcc/internal/conversation/llm/llmtest"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/remote"
+	"github.com/calcc-dev/calcc/planner"
 )
 
 // shop is an agent whose price goes up by 1 with each call, so that a call made again shows.
@@ -64,11 +65,11 @@ func TestRememberedCallIsNotMadeAgain(t *testing.T) {
 	assert.EqualValues(t, 2, s.calls.Load())
 }
 
-func TestOneOffMakesOnlyTheCallsThatItsAnswerNeeds(t *testing.T) {
+func TestOneOffMakesEveryCall(t *testing.T) {
 	s := startShop(t)
 	s.OneOff = true
-	assert.Equal(t, "1", enterWith(t, s.Reader, new(answer.Memory), `jam = shop.order(item="jam"); tea = shop.quote(item="tea").price`))
-	assert.EqualValues(t, 1, s.calls.Load())
+	assert.Equal(t, "2", enterWith(t, s.Reader, new(answer.Memory), `jam = shop.order(item="jam"); tea = shop.quote(item="tea").price`))
+	assert.EqualValues(t, 2, s.calls.Load())
 }
 
 func TestFunctionCallsAtEachUse(t *testing.T) {
@@ -82,14 +83,14 @@ func TestReadingKeepsItsCalls(t *testing.T) {
 	s := startShop(t)
 	result, err := s.Line(t.Context(), `shop.quote(item="tea").price * 10`, new(answer.Memory))
 	require.NoError(t, err)
-	program, err := result.Program()
+	plan, err := result.Plan(t.Context(), planner.Options{})
 	require.NoError(t, err)
-	assert.True(t, program.HasUnknowns())
+	assert.NotNil(t, plan.Tasks[0].Call)
 
 	result, err = s.Line(t.Context(), `sum(1..shop.quote(item="tea").price)`, new(answer.Memory))
 	require.NoError(t, err)
 	assert.Equal(t, "3", ast.FormatData(result.Value))
-	_, err = result.Program()
+	_, err = result.Plan(t.Context(), planner.Options{})
 	assert.ErrorAs(t, err, new(*ast.Error), "a call decides its shape")
 	assert.EqualValues(t, 2, s.calls.Load())
 }

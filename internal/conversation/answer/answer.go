@@ -15,12 +15,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/eval"
+	"github.com/calcc-dev/calcc/internal/command/hint"
 	"github.com/calcc-dev/calcc/internal/conversation/llm"
-	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 )
@@ -30,8 +27,10 @@ type Reader struct {
 	Model *llm.Model
 	// Agents is for a line that is a program, and ModelAgents for one that the model writes.
 	Agents, ModelAgents *agents.Set
-	// OneOff says that no line follows, so only the answer is wanted, and only its calls are made.
+	// OneOff says that no line follows, so only the answer is wanted.
 	OneOff bool
+	// MaxCalls is how many calls a line may make; 0 means eval.DefaultMaxCalls.
+	MaxCalls int
 	// Gate, if set, is where reading waits its turn, since a short line can expand a long way.
 	Gate *gate.Gate
 }
@@ -40,7 +39,9 @@ type Reader struct {
 type Answer struct {
 	Reading
 	Entry
-	Name string // what the entry is remembered as: the line's final binding, or Ans
+	Name   string   // what the entry is remembered as: the line's final binding, or Ans
+	Notes  []string // to be said beside it
+	Advice string   // on marking tools as reads, if that would have saved time
 
 	bound map[string]Entry // all that is to be remembered
 }
@@ -50,7 +51,7 @@ type Answer struct {
 func (r Reader) Read(ctx context.Context, line string, memory *Memory) (Reading, error) {
 	opts := memory.options()
 	opts.Previous, opts.KeepBindings = memory.previous, !r.OneOff
-	reading, err := r.parse(ctx, line, r.Agents.Attach(opts))
+	reading, err := r.parse(ctx, line, opts, r.Agents)
 	refusal, refused := errors.AsType[*ast.Error](err)
 	if !refused || !needsModel(refusal) {
 		return reading, err
@@ -64,64 +65,29 @@ func (r Reader) Read(ctx context.Context, line string, memory *Memory) (Reading,
 	return Reading{}, refusal
 }
 
-// Evaluate makes the calls, computes the answer, and makes sure that the memory,
+// Evaluate, which may be called once, makes the calls, computes the answer, and makes sure that the memory,
 // which must be as it was for Read, has room for it.
 func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) {
-	program := r.program
-	if program == nil || program.HasUnknowns() {
-		var err error
-		if program, err = eval.Load(ctx, r.Source, r.options); err != nil {
-			return nil, err
-		}
-	}
-
-	var bindings []graph.Binding
-	if r.options.KeepBindings { // never for a model, whose working must not overwrite the asker's names
-		bindings = ownBindings(program)
-	}
-	wanted := ast.Datum[graph.ID]{Kind: ast.KindList, Items: make([]ast.Datum[graph.ID], 0, len(bindings)+1)}
-	for _, binding := range bindings {
-		wanted.Items = append(wanted.Items, binding.Value)
-	}
-	wanted.Items = append(wanted.Items, program.Answer())
-	all := *program
-	all.SetAnswer(wanted)
-	values, err := evaluator.Answer(ctx, &all)
-	if err == nil && memory.Room == 0 { // or else hasRoom stops sooner
-		err = evaluator.CheckInFull(ctx, &all, values) // since they may be saved
-	}
+	result, err := r.interpreter.Finish(ctx, r.tree.Env.Caller)
 	if err != nil {
 		return nil, err
 	}
-
-	answer := &Answer{Reading: r, Name: Ans, bound: map[string]Entry{}}
-	for i, binding := range bindings {
-		answer.bound[binding.Name] = Entry{values.Items[i], binding.Definition}
+	answer := &Answer{Reading: r, Name: Ans, Notes: result.Notes, bound: map[string]Entry{}}
+	if result.Undeclared != nil {
+		answer.Advice = hint.Undeclared(result.Undeclared)
 	}
-	if program.EndsInBinding && len(bindings) > 0 {
-		answer.Name = bindings[0].Name
+	for _, binding := range result.Bindings { // never a model's, whose working must not overwrite the asker's names
+		answer.bound[binding.Name] = Entry{binding.Value, binding.Definition}
+	}
+	if _, isBound := answer.bound[result.Name]; isBound {
+		answer.Name = result.Name
 	} else {
-		answer.bound[Ans] = Entry{Value: values.Items[len(bindings)]}
+		answer.bound[Ans] = Entry{Value: result.Answer}
 	}
 	answer.Entry = answer.bound[answer.Name]
 	if !memory.hasRoom(answer.bound) {
-		return nil, &ast.Error{Code: ast.CodeLimit, Source: r.Source, Message: "the memory has no room for that, so use an old name again, or a shorter list"}
+		full := &ast.Error{Code: ast.CodeLimit, Source: r.Source, Message: "the memory has no room for that, so use an old name again, or a shorter list"}
+		return nil, ast.AfterWrites(full, result.Writes)
 	}
 	return answer, nil
-}
-
-// ownBindings returns the bindings that the program itself leaves in force, the last first.
-func ownBindings(program *graph.Graph) []graph.Binding {
-	var bindings []graph.Binding
-	bound := map[string]bool{}
-	for _, binding := range slices.Backward(program.Bindings) {
-		if binding.Supplied || bound[binding.Name] {
-			continue
-		}
-		if binding.Definition != "" {
-			binding.Value = ast.Datum[graph.ID]{Kind: ast.KindList} // which has nothing to evaluate
-		}
-		bindings, bound[binding.Name] = append(bindings, binding), true
-	}
-	return bindings
 }

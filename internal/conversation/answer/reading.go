@@ -2,17 +2,19 @@ package answer
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/planner"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
+	"github.com/calcc-dev/calcc/internal/running/agents"
 )
 
 // briefLength is how many characters can be read at a glance.
@@ -23,19 +25,27 @@ type Reading struct {
 	Source  string // the line, or what the model made of it
 	ByModel bool   // so the asker must be shown it
 
-	program *graph.Graph // with its calls not made; nil if one of them decides its shape
-	unknown error        // says which, in that case
-	options grammar.Options
+	tree        *ast.Program
+	interpreter *eval.Interpreter // which has gone as far as it can without a call
+	program     *graph.Graph      // as calls and single operations; nil if it needs more than those
 }
 
-// parse checks a program, and keeps the Caller of opts for when its value is wanted.
-func (r Reader) parse(ctx context.Context, source string, opts grammar.Options) (Reading, error) {
-	reading := Reading{Source: source, options: opts}
-	opts.Caller = nil
+// parse checks a program, and makes none of its calls.
+func (r Reader) parse(ctx context.Context, source string, opts grammar.Options, callable *agents.Set) (Reading, error) {
+	reading := Reading{Source: source}
 	job := func(ctx context.Context) (err error) {
-		reading.program, err = eval.Load(ctx, source, opts)
-		if refusal, ok := errors.AsType[*ast.Error](err); ok && refusal.Code == ast.CodeUnknownValue {
-			reading.unknown, err = err, nil
+		if reading.tree, err = grammar.ParseContext(ctx, source, callable.Attach(opts)); err != nil {
+			return err
+		}
+		if reading.interpreter, err = eval.Start(ctx, reading.tree, eval.Options{MaxCalls: r.MaxCalls, MaxWrites: callable.MaxWrites()}); err != nil {
+			return err
+		}
+		if env := &reading.tree.Env; !reading.interpreter.Done() { // it may be planned when the memory has changed
+			env.Data, env.Functions = maps.Clone(env.Data), maps.Clone(env.Functions)
+		}
+		stage, err := reading.interpreter.Stage(eval.StageOptions{})
+		if err == nil && stage.Cut == nil && stage.Others == nil {
+			reading.program = stage.Graph
 		}
 		return err
 	}
@@ -48,9 +58,16 @@ func (r Reader) parse(ctx context.Context, source string, opts grammar.Options) 
 	return reading, err
 }
 
-// Program returns the program to plan, in which calls are still calls. It fails if
-// one of them decides the program's shape.
-func (r Reading) Program() (*graph.Graph, error) { return r.program, r.unknown }
+// Graph returns the reading as calls and single operations, or nil if it needs more than those.
+func (r Reading) Graph() *graph.Graph { return r.program }
+
+// Plan plans the reading, in which calls are still calls.
+func (r Reading) Plan(ctx context.Context, opts planner.Options) (*planner.Plan, error) {
+	if r.program != nil && !r.program.HasUnknowns() {
+		return planner.Arrange(ctx, r.program, opts)
+	}
+	return planner.CompileContext(ctx, r.tree, opts)
+}
 
 // String returns the reading as plain arithmetic, where it has one.
 func (r Reading) String() string {

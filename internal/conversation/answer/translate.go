@@ -74,7 +74,7 @@ func (r Reader) translate(ctx context.Context, question string, memory *Memory) 
 			turns = append(turns, reply, r.signatures(ctx, names)+"Reply with the program alone, or "+declined+".")
 			continue
 		}
-		reading, err := r.parse(ctx, source, r.ModelAgents.Attach(memory.options()))
+		reading, err := r.parse(ctx, source, memory.options(), r.ModelAgents)
 		if reading.ByModel = true; err == nil {
 			err = showsWork(reading)
 		}

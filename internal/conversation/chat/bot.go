@@ -125,8 +125,8 @@ func (b *Bot) respond(ctx context.Context, text string, memory *answer.Memory) (
 	if failure, ok := errors.AsType[*llm.Error](err); ok && ctx.Err() == nil {
 		b.Log.Print(failure)
 	}
-	program, _ := reading.Program() // only a call could leave it without one
-	if err != nil || !isCalculation(reading, program) {
+	program := reading.Graph() // only a call could leave it without one
+	if err != nil || program == nil || !isCalculation(reading, program) {
 		return nil, ""
 	}
 

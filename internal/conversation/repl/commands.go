@@ -78,11 +78,7 @@ func (s *Session) withPlan(ctx context.Context, show func(*planner.Plan) error) 
 	if s.last == nil {
 		return errors.New("nothing has been calculated yet")
 	}
-	program, err := s.last.Program()
-	if err != nil {
-		return err
-	}
-	plan, err := planner.Arrange(ctx, program, s.Planning)
+	plan, err := s.last.Plan(ctx, s.Planning)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/textfile"
 	"github.com/calcc-dev/calcc/internal/conversation/answer"
@@ -33,6 +32,7 @@ type Session struct {
 	Report func(line int, failure error)
 
 	interactive bool
+	hasAdvised  bool
 	out         *bufio.Writer // of Out; it keeps a failure to write, so one check after each line is enough
 	last        *answer.Reading
 	file        string // last saved or loaded
@@ -107,8 +107,12 @@ func (s *Session) calculate(ctx context.Context, line string) error {
 	} else {
 		fmt.Fprintln(s.out, result.Line(result.Name))
 	}
-	if note := eval.Note(result.Value); note != "" {
+	for _, note := range result.Notes {
 		s.note("note: " + note)
+	}
+	if result.Advice != "" && !s.hasAdvised {
+		s.hasAdvised = true
+		s.note("note: " + result.Advice)
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ package prelude
 
 import (
 	_ "embed"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -70,7 +69,7 @@ func (x *index) addOperation(op ast.Op) {
 	for _, name := range append(op.Aliases(), f.Name) {
 		x.add(strings.ToLower(name), f)
 	}
-	if len(x.byName[f.Name]) > 1 { // the file's comes first, and may need this one
+	if len(x.byName[f.Name]) > 1 && f.Rest == "" { // the file's comes first, and may need this one
 		helper := *f
 		helper.IsHelper = true
 		x.add("table."+f.Name, &helper)
@@ -188,6 +187,3 @@ func Names() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
-
-// Keys returns every spelling that Lookup knows.
-func Keys() []string { return slices.Sorted(maps.Keys(theIndex().byName)) }

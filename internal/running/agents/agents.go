@@ -279,3 +279,12 @@ func (s *Set) Close() {
 	}
 	closing.Wait()
 }
+
+// MaxWrites is how many calls with effects one program may make, or 0 if there is no limit of their own.
+func (s *Set) MaxWrites() int {
+	const forStrangers = 25
+	if s != nil && s.options.Limited {
+		return forStrangers
+	}
+	return 0
+}

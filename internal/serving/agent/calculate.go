@@ -3,15 +3,13 @@ package agent
 import (
 	"context"
 	"encoding/json"
-
-	"github.com/calcc-dev/calcc/eval/graph"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
-	"github.com/calcc-dev/calcc/internal/library/evaluator"
 	"github.com/calcc-dev/calcc/internal/library/primer"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
@@ -40,15 +38,13 @@ func calculateTool(opts Options) *tool {
 		callsOut:    callsOut,
 		writes:      opts.Agents.AllowsWrites(),
 		run: func(ctx context.Context, g *gate.Gate, args arguments) (reply, error) {
-			return withProgram(ctx, g, args, reading, calculate)
+			return withProgram(ctx, g, args, reading, func(ctx context.Context, program *ast.Program) (reply, error) {
+				result, err := eval.Run(ctx, program, eval.Options{MaxWrites: opts.Agents.MaxWrites()})
+				if err != nil {
+					return reply{}, err
+				}
+				return reply{text: abridge.Answer(result.Answer, maxAnswer), note: strings.Join(result.Notes, "\n")}, nil
+			})
 		},
 	}
-}
-
-func calculate(ctx context.Context, program *graph.Graph) (reply, error) {
-	answer, err := evaluator.Answer(ctx, program)
-	if err != nil {
-		return reply{}, err
-	}
-	return reply{text: abridge.Answer(answer, maxAnswer), note: eval.Note(answer)}, nil
 }

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/hint"
@@ -26,7 +23,7 @@ var remedies = hint.Wording{
 
 // withProgram reads the argument expression and hands it to use, behind the gate.
 func withProgram(ctx context.Context, g *gate.Gate, args arguments, opts grammar.Options,
-	use func(context.Context, *graph.Graph) (reply, error),
+	use func(context.Context, *ast.Program) (reply, error),
 ) (reply, error) {
 	var source string
 	if err := read(args, "expression", &source); err != nil {
@@ -34,7 +31,7 @@ func withProgram(ctx context.Context, g *gate.Gate, args arguments, opts grammar
 	}
 	var answer reply
 	err := g.Compile(ctx, source, func(ctx context.Context) error {
-		program, err := eval.Load(ctx, source, opts)
+		program, err := grammar.ParseContext(ctx, source, opts)
 		if err == nil {
 			answer, err = use(ctx, program)
 		}

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -121,8 +119,8 @@ func (p planning) run(ctx context.Context, g *gate.Gate, args arguments) (reply,
 	if err != nil {
 		return reply{}, err
 	}
-	return withProgram(ctx, g, args, grammar.Options{Agents: p.agents}, func(ctx context.Context, program *graph.Graph) (reply, error) {
-		plan, err := planner.Arrange(ctx, program, opts)
+	return withProgram(ctx, g, args, grammar.Options{Agents: p.agents}, func(ctx context.Context, program *ast.Program) (reply, error) {
+		plan, err := planner.CompileContext(ctx, program, opts)
 		if err != nil {
 			return reply{}, err
 		}

@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/calcc-dev/calcc/ast"
+)
+
+// Values are never shared. xs.append(x) and d[k] = v give that one name a new value,
+// in place if nothing else can hold the old one, and otherwise in a copy. The old one is
+// then marked, and refused if it is read, since Python would show the change there too.
+
+type sharing struct {
+	isOwned    bool      // one name, or one such list, holds it, so it can be changed in place
+	changedVia *variable // what held it until that was changed
+	seenAt     int       // the latest moment.time at which it was read
+}
+
+type variable struct {
+	name  string
+	depth int32 // of the function that has it
+	time  int   // of the change
+}
+
+// freeze notes that something else may now hold v.
+func (v value) freeze() {
+	if v.compound != nil {
+		v.isOwned = false
+	}
+}
+
+// unmarked returns a list or a record as it was before it was changed.
+func (v value) unmarked() value {
+	if v.hasItems() && v.changedVia != nil {
+		c := *v.compound
+		c.sharing, v.compound = sharing{}, &c
+	}
+	return v
+}
+
+// checkUnchanged refuses a list or a record that an earlier statement has changed through another name.
+func (m *Interpreter) checkUnchanged(v value, span ast.Span) bool {
+	if v.seenAt = max(v.seenAt, m.time); v.changedVia == nil || v.changedVia.time > m.time {
+		return true
+	}
+	return !m.shared(v.changedVia.name, span).isFailed()
+}
+
+func (m *Interpreter) shared(name string, span ast.Span) value {
+	return m.fail(ast.CodeAmbiguous, span, "a value here is changed through the name "+ast.Clip(name)+", and Python would show that through its other names too",
+		"values are never shared: change a .copy(), or build a new list with a comprehension")
+}
+
+// heldBy returns the value of a name. Work that was put off may hold one that the same name has since changed.
+func (m *Interpreter) heldBy(name string, v value) value {
+	if v = v.settled(); v.hasItems() && v.changedVia != nil && v.changedVia.name == name && v.changedVia.depth == m.depth {
+		return v.unmarked()
+	}
+	return v
+}
+
+// expectChange marks the value of a name that a block, which has been put off, may change.
+func (m *Interpreter) expectChange(name string) {
+	if v, home := m.frame.find(name); home == m.frame && v.settled().hasItems() && v.settled().changedVia == nil {
+		v.settled().changedVia = &variable{name, m.depth, m.time}
+	}
+}
+
+// own returns a list or a record that the name can change in place.
+func (m *Interpreter) own(v value, name string, span ast.Span) value {
+	switch {
+	case v.isOwned:
+		return v
+	case v.seenAt > m.time: // by a later statement, while this one was put off
+		return m.shared(name, span)
+	}
+	owned := m.copyOf(v, span)
+	if !owned.isFailed() {
+		owned.isOwned, v.changedVia = true, &variable{name, m.depth, m.time}
+	}
+	return owned
+}
+
+// copyOf copies the top level of a list or a record, as Python does. Anything else is its own copy.
+func (m *Interpreter) copyOf(v value, span ast.Span) value {
+	if v = m.structured(v, span); !v.hasItems() {
+		return v
+	}
+	items := m.items(v, span)
+	c := &compound{items: slices.Clone(items), size: v.size, depth: v.depth, mayWait: v.mayWait}
+	if v.kind == kindRecord {
+		c.names, c.keys = slices.Clone(v.names), slices.Clone(m.keyValues(v))
+	}
+	for _, item := range items {
+		item.freeze()
+	}
+	if !m.spend(stepsPerList+len(items)/itemsPerStep, span) {
+		return failed
+	}
+	return value{traits: v.traits, compound: c}
+}
+
+// watch is a list that a for goes through while its body changes it. Python would meet
+// the new items, so the loop is refused if one that is still to come has changed.
+type watch struct {
+	name       string
+	items      []value
+	isReversed bool
+}
+
+func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
+	subject := m.tree.Children(loop)[1]
+	lists, function := []ast.ID{subject}, ""
+	if m.kindOf(subject) == ast.CallExpr {
+		if function = m.tree.Text(subject); function == "enumerate" || function == "zip" || function == "reversed" {
+			lists = m.tree.Children(subject)
+		}
+	}
+	for _, id := range lists {
+		if id != ast.NoID && m.kindOf(id) == ast.NameExpr && slices.Contains(m.summaryOf(loop).changes, m.tree.Text(id)) {
+			if v, _ := m.lookup(m.tree.Text(id), m.span(id)); v.settled().kind == kindList {
+				watches = append(watches, watch{m.tree.Text(id), m.items(m.heldBy(m.tree.Text(id), v), m.span(id)), function == "reversed"})
+			}
+		}
+	}
+	return watches
+}
+
+// checkWatches looks at the items that a for is about to take.
+func (m *Interpreter) checkWatches(l *loop) flow {
+	for _, w := range l.watched {
+		now, _ := m.frame.find(w.name)
+		if now = now.settled(); now.kind != kindList || now.items == nil {
+			continue
+		}
+		i := l.next
+		if w.isReversed {
+			i = len(w.items) - 1 - i
+		}
+		if len(now.items) != len(w.items) || l.next < len(w.items) && now.items[i] != w.items[i] {
+			m.fail(ast.CodeAmbiguous, m.header(l.node), "this loop changes "+ast.Clip(w.name)+" while it goes through it",
+				"go through a copy, "+ast.Clip(w.name)+"[:], or use a while loop")
+			return fails
+		}
+	}
+	return goesOn
+}
