@@ -2,13 +2,13 @@ package durable
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	commonpb "go.temporal.io/api/common/v1"
 	historypb "go.temporal.io/api/history/v1"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/calcc-dev/calcc/internal/library/recent"
@@ -19,6 +19,7 @@ const (
 	// A page counts batches of events. A reader that is behind asks for a small one first.
 	firstPage   = 4
 	largestPage = 256
+	maxShift    = 16
 	// rereadPause follows a read that found nothing new.
 	rereadPause = 25 * time.Millisecond
 	// generationBytes is half of what a process keeps of the histories that it has read.
@@ -41,6 +42,9 @@ type reader struct {
 	// histories.mu guards these.
 	record  *record
 	reading *reading // if one is under way
+	// shift changes the size of pages after each failed read. A server that crashed may have left a batch
+	// that it never committed, and on SQL, a backward read fails whenever a page ends with that one.
+	shift int32
 }
 
 type reading struct {
@@ -102,16 +106,16 @@ func (h *histories) want(r *reader, enough func(*record) bool) (*record, *readin
 	}
 	if r.reading == nil {
 		r.reading = &reading{done: make(chan struct{})}
-		go h.advance(r, r.record)
+		go h.advance(r, r.record, r.shift)
 	}
 	return nil, r.reading
 }
 
 // advance brings a reader up to date. Others may be waiting for it, so no caller's context ends it.
-func (h *histories) advance(r *reader, before *record) {
+func (h *histories) advance(r *reader, before *record, shift int32) {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
-	after, err := h.read(ctx, r, before)
+	after, err := h.read(ctx, r, before, shift)
 	if err == nil && after.lastEvent == before.lastEvent {
 		time.Sleep(rereadPause)
 	}
@@ -127,14 +131,16 @@ func (h *histories) advance(r *reader, before *record) {
 		if kept, _ := h.readers.Get(r.workflowID); kept == r {
 			h.keep(r)
 		}
-	case !isBusy(err):
+	case isBusy(err):
+		r.shift = (shift + 1) % maxShift
+	default:
 		r.record = &record{} // it may no longer be a part of the history, as after a failover
 	}
 }
 
 // read returns a record with the events that have followed it.
-func (h *histories) read(ctx context.Context, r *reader, before *record) (*record, error) {
-	events, err := h.eventsAfter(ctx, r, before.lastEvent)
+func (h *histories) read(ctx context.Context, r *reader, before *record, shift int32) (*record, error) {
+	events, err := h.eventsAfter(ctx, r, before.lastEvent, shift)
 	if err != nil {
 		return nil, err
 	}
@@ -148,15 +154,18 @@ func (h *histories) read(ctx context.Context, r *reader, before *record) (*recor
 	return before.then(events)
 }
 
+// errGap is for a read that skipped a batch. Like a busy Temporal, it is worth another try.
+var errGap = serviceerror.NewUnavailable("a read of the history missed some of its events")
+
 // eventsAfter reads backwards, since only a long poll can be resumed where it stopped.
-func (h *histories) eventsAfter(ctx context.Context, r *reader, last int64) (events []*historypb.HistoryEvent, err error) {
+func (h *histories) eventsAfter(ctx context.Context, r *reader, last int64, shift int32) (events []*historypb.HistoryEvent, err error) {
 	request := &workflowservice.GetWorkflowExecutionHistoryReverseRequest{
 		Namespace:       h.Namespace,
 		Execution:       &commonpb.WorkflowExecution{WorkflowId: r.workflowID, RunId: r.runID},
-		MaximumPageSize: largestPage,
+		MaximumPageSize: largestPage - shift,
 	}
 	if last > 0 {
-		request.MaximumPageSize = firstPage
+		request.MaximumPageSize = firstPage + shift
 	}
 	for {
 		reply, err := h.Client.WorkflowService().GetWorkflowExecutionHistoryReverse(ctx, request)
@@ -164,6 +173,9 @@ func (h *histories) eventsAfter(ctx context.Context, r *reader, last int64) (eve
 			return nil, err
 		}
 		for _, event := range reply.GetHistory().GetEvents() {
+			if n := len(events); n > 0 && event.GetEventId() != events[n-1].GetEventId()-1 {
+				return nil, errGap
+			}
 			if event.GetEventId() > last {
 				events = append(events, event)
 			}
@@ -172,10 +184,10 @@ func (h *histories) eventsAfter(ctx context.Context, r *reader, last int64) (eve
 				return events, nil
 			}
 		}
-		if request.NextPageToken = reply.GetNextPageToken(); len(request.NextPageToken) == 0 {
-			return nil, errors.New("the history lacks its beginning")
+		if request.NextPageToken = reply.GetNextPageToken(); len(request.NextPageToken) == 0 || len(reply.GetHistory().GetEvents()) == 0 {
+			return nil, errGap
 		}
-		request.MaximumPageSize = min(4*request.MaximumPageSize, largestPage)
+		request.MaximumPageSize = min(4*request.MaximumPageSize, largestPage-shift)
 	}
 }
 

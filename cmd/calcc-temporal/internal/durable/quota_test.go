@@ -3,6 +3,7 @@ package durable
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	enumspb "go.temporal.io/api/enums/v1"
+	historypb "go.temporal.io/api/history/v1"
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
@@ -21,9 +23,9 @@ import (
 )
 
 // through returns the queue with a client whose every request passes through intercept, which may refuse it.
-func through(t *testing.T, s *devserver.Server, q Queue, intercept func(request any, send func() error) error) Queue {
+func through(t *testing.T, s *devserver.Server, q Queue, intercept func(request, reply any, send func() error) error) Queue {
 	interceptor := func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
-		return intercept(request, func() error { return invoke(ctx, method, request, reply, conn, options...) })
+		return intercept(request, reply, func() error { return invoke(ctx, method, request, reply, conn, options...) })
 	}
 	c, err := client.DialContext(t.Context(), client.Options{
 		HostPort: s.Addr, Logger: devserver.Quiet(),
@@ -56,7 +58,7 @@ func TestMoreWaitersThanLongPolls(t *testing.T) {
 		t.Run(fmt.Sprint(routers, " routers"), func(t *testing.T) {
 			q := newQueue(server)
 			var polls, refused atomic.Int32
-			counted := through(t, server, q, func(request any, send func() error) error {
+			counted := through(t, server, q, func(request, _ any, send func() error) error {
 				if !isLongPoll(request) {
 					return send()
 				}
@@ -83,7 +85,7 @@ func TestMoreWaitersThanLongPolls(t *testing.T) {
 			e := NewEngine(q)
 			require.NoError(t, e.Register(t.Context(), agentAt("http://127.0.0.1/unused")))
 			assert.Equal(t, dispatch.Pending, status(t, e, start(t, e, wide(builtin, 1)), 0).State)
-			stop := startWorker(t, through(t, server, q, func(request any, send func() error) error {
+			stop := startWorker(t, through(t, server, q, func(request, _ any, send func() error) error {
 				assert.False(t, isLongPoll(request), "a worker made a long poll of a history")
 				return send()
 			}), 8)
@@ -100,7 +102,7 @@ func TestRefusedReadsCostASliceNoAttempt(t *testing.T) {
 	server := devserver.Start(t)
 	q := newQueue(server)
 	var reads atomic.Int32
-	busy := through(t, server, q, func(request any, send func() error) error {
+	busy := through(t, server, q, func(request, _ any, send func() error) error {
 		if _, isRead := request.(*workflowservice.GetWorkflowExecutionHistoryReverseRequest); isRead && reads.Add(1)%4 != 0 {
 			return serviceerror.ToStatus(serviceerror.NewResourceExhausted(enumspb.RESOURCE_EXHAUSTED_CAUSE_RPS_LIMIT, "busy")).Err()
 		}
@@ -112,4 +114,57 @@ func TestRefusedReadsCostASliceNoAttempt(t *testing.T) {
 	assert.Equal(t, completed(2), last(wait(t, e, id)))
 	firstAttempts(t, q, id)
 	assert.GreaterOrEqual(t, reads.Load(), int32(8))
+}
+
+// The count of a worker's own backlog may include tasks that will never be handed out, as after a restart.
+func TestStaleBacklogHintStarvesNoComposition(t *testing.T) {
+	server := devserver.Start(t)
+	q := newQueue(server)
+	startWorker(t, through(t, server, q, func(_, reply any, send func() error) error {
+		err := send()
+		if task, ok := reply.(*workflowservice.PollWorkflowTaskQueueResponse); ok {
+			task.BacklogCountHint = 5
+		}
+		return err
+	}), 4)
+	e := NewEngine(q)
+	// A poll that finds nothing lasts a minute.
+	ctx, cancel := context.WithTimeout(t.Context(), 45*time.Second)
+	defer cancel()
+	for range 8 {
+		statuses, err := e.Wait(ctx, start(t, e, wide(builtin, 1)))
+		require.NoError(t, err)
+		assert.Equal(t, completed(1), last(statuses))
+	}
+}
+
+// A batch that a crash left uncommitted fails every read of one shape, in one of these ways.
+func TestReadGetsPastAnUncommittedBatch(t *testing.T) {
+	server := devserver.Start(t)
+	for name, spoil := range map[string]func(*historypb.History) error{
+		"an error": func(*historypb.History) error { return serviceerror.ToStatus(serviceerror.NewUnavailable("internal error")).Err() },
+		"an empty page": func(page *historypb.History) error {
+			page.Events = nil
+			return nil
+		},
+		"a gap": func(page *historypb.History) error {
+			page.Events = slices.DeleteFunc(page.Events, func(e *historypb.HistoryEvent) bool { return e.GetActivityTaskCompletedEventAttributes() != nil })
+			return nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			q := newQueue(server)
+			e := NewEngine(through(t, server, q, func(request, reply any, send func() error) error {
+				read, _ := request.(*workflowservice.GetWorkflowExecutionHistoryReverseRequest)
+				if err := send(); err != nil || read.GetMaximumPageSize() != firstPage {
+					return err
+				}
+				return spoil(reply.(*workflowservice.GetWorkflowExecutionHistoryReverseResponse).GetHistory())
+			}))
+			id := start(t, e, wide(builtin, 1))
+			require.Equal(t, dispatch.Pending, status(t, e, id, 0).State)
+			startWorker(t, q, 4)
+			assert.Equal(t, completed(1), last(wait(t, e, id)))
+		})
+	}
 }

@@ -306,7 +306,7 @@ func TestLostAttemptRepeatsNoCallWithEffects(t *testing.T) {
 		return routertest.Calculate(ctx, call)
 	})
 	require.NoError(t, e.Register(t.Context(), agentAt(agent.URL)))
-	startWorker(t, through(t, server, q, func(request any, send func() error) error {
+	startWorker(t, through(t, server, q, func(request, _ any, send func() error) error {
 		switch request.(type) { // Temporal hears nothing of the first attempt
 		case *workflowservice.RespondActivityTaskCompletedRequest, *workflowservice.RecordActivityTaskHeartbeatRequest:
 			if calls.Load() <= 2 {

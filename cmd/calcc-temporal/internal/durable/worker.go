@@ -37,7 +37,9 @@ func Work(ctx context.Context, q Queue, concurrency int, started func()) error {
 		MaxHeartbeatThrottleInterval: heartbeatInterval,
 		WorkerStopTimeout:            stopTimeout,
 		DisableRegistrationAliasing:  true, // one function has two names
-		OnFatalError:                 func(err error) { fail(fatalError{err}) },
+		// By default, a stale count of this worker's own backlog can draw every poller away from the shared queue for a minute.
+		WorkflowTaskPollerBehavior: worker.NewPollerBehaviorAutoscaling(worker.PollerBehaviorAutoscalingOptions{InitialNumberOfPollers: 2, MaximumNumberOfPollers: 4}),
+		OnFatalError:               func(err error) { fail(fatalError{err}) },
 	})
 	s := &sliceRunner{calls: calls, history: (&histories{Queue: q}).until}
 	registerWorkflows(w)
