@@ -152,25 +152,33 @@ func (z *Estimate) Sub(x, y *Estimate) bool {
 
 // Mul sets z to x*y.
 func (z *Estimate) Mul(x, y *Estimate) bool {
-	if x.isZero() || y.isZero() {
+	switch {
+	case x.isZero() || y.isZero():
 		return z.Set(Value{})
-	}
-	if x.isExact() && y.isExact() {
-		if product, fits := x.exact.mul(y.exact); fits {
-			z.exact = product
-			return true
-		}
+	case x.isExact() && y.isExact() && z.setProduct(x.exact, y.exact):
+		return true
 	}
 	var xRoom, yRoom residue
 	z.residue.mul(x.residueIn(&xRoom), y.residueIn(&yRoom))
 	return z.setNear(x.double().mul(y.double()))
 }
 
+// setProduct sets z to x*y if that fits.
+func (z *Estimate) setProduct(x, y small) bool {
+	product, fits := x.mul(y)
+	if fits {
+		z.exact = product
+	}
+	return fits
+}
+
 // Div sets z to x/y.
 func (z *Estimate) Div(x, y *Estimate) bool {
 	switch {
+	case y.isZero():
+		return false
 	case y.isExact():
-		return !y.isZero() && z.Mul(x, &Estimate{exact: y.exact.inverse()})
+		return x.isExact() && z.setProduct(x.exact, y.exact.inverse()) || z.Mul(x, &Estimate{exact: y.exact.inverse()})
 	case !y.near.isClearOfZero():
 		return false
 	case x.isZero():

@@ -103,8 +103,8 @@ func (z *Estimate) shortDecimal() (decimal, length) {
 	}
 	// A place too many only weakens the proof, so the digits before the point are counted low.
 	places := fullDigits
-	if _, doublings := math.Frexp(math.Abs(near.hi) - near.err); doublings > 1 {
-		places -= 1 + int(float64(doublings-1)*(1/log2Of10))
+	if doublings := doublingsIn(math.Abs(near.hi) - near.err); doublings > 0 {
+		places -= 1 + int(float64(doublings)*(1/log2Of10))
 	}
 	if r.most == 1 {
 		places = min(places, int(r.places))
@@ -138,13 +138,15 @@ func (z *Estimate) shortDecimal() (decimal, length) {
 	return d, isShort
 }
 
+// exactPowersOfTen is the last that a float64 holds.
+const exactPowersOfTen = 22
+
 // decimalScales has 10^n, and the last bits of 5^n.
 var decimalScales = func() (scales [fullDigits + 1]decimalScale) {
-	const exactUpTo = 22
 	for n, fives := 0, uint64(1); n < len(scales); n, fives = n+1, 5*fives {
 		scales[n] = decimalScale{double{hi: math.Pow10(n)}, fives}
-		if n > exactUpTo {
-			scales[n].tens = scales[exactUpTo].tens.mul(scales[n-exactUpTo].tens)
+		if n > exactPowersOfTen {
+			scales[n].tens = scales[exactPowersOfTen].tens.mul(scales[n-exactPowersOfTen].tens)
 		}
 	}
 	return scales
@@ -160,9 +162,15 @@ func wrap(f float64) uint64 {
 	if math.Abs(f) < 1<<63 {
 		return uint64(int64(f))
 	}
-	fraction, exponent := math.Frexp(f)
-	return uint64(int64(fraction*(1<<53))) << uint(exponent-53)
+	last := (math.Float64bits(f)&(1<<52-1) | 1<<52) << uint(doublingsIn(f)-52)
+	if f < 0 {
+		return -last
+	}
+	return last
 }
+
+// doublingsIn returns log2|f|, rounded down.
+func doublingsIn(f float64) int { return int(math.Float64bits(f)>>52&0x7ff) - 1023 }
 
 // limbs is a positive whole number of up to 42 digits, as three digits in base
 // 10^14, highest first. They may be negative or too large.

@@ -48,7 +48,12 @@ func (z *Estimate) fractionalPow(x, y *Estimate) bool {
 		var root Estimate
 		return root.Sqrt(x) && z.wholePow(x, exponent.floor()) && z.Mul(z, &root)
 	}
-	result := y.double().mul(x.double().ln()).exp()
+	var result double
+	if y.isExact() && exponent.num == 1 { // as for a rate of growth
+		result = x.double().root(uint64(exponent.den))
+	} else {
+		result = y.double().mul(x.double().ln()).exp()
+	}
 	mayBeExact := !y.isExact() || exponent.num < 0 || exponent.num > exponent.den || x.mayHaveRoot(result, 1)
 	return z.setResult(result, mayBeExact && (!y.isExact() || x.mayBePower(exponent.reduced().den)))
 }
@@ -239,6 +244,21 @@ func (x double) ln() double {
 	}
 	t.err += size * size
 	return guess.add(t)
+}
+
+// root corrects float64's root of degree n >= 2, in half the time of ln and exp: for a
+// small t, the root of 1+t is within t²/n of 1+t/n.
+func (x double) root(n uint64) double {
+	guess := math.Exp(math.Log(x.hi) / float64(n))
+	back := double{hi: guess}.pow(n)
+	t := ((x.hi - back.hi) + (x.lo - back.lo)) / back.hi
+	tErr := (x.err+back.err)/back.hi + math.Abs(t)*0x1p-50 + doubleEpsilon
+	if !(math.Abs(t)+tErr < 0.01) {
+		return unbounded()
+	}
+	share := guess / float64(n)
+	hi, lo := fastTwoSum(guess, share*t)
+	return double{hi, lo, share * (1.1*tErr + t*t)}
 }
 
 // sin returns the sine of x plus so many quarter turns.

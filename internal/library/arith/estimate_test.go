@@ -29,7 +29,7 @@ var twinOperations = []struct {
 
 func newTwin(text string) *twin {
 	x := &twin{text: text}
-	x.value, _ = Parse(text)
+	_ = x.value.UnmarshalText([]byte(text))
 	x.estimate.Set(x.value)
 	return x
 }
@@ -50,7 +50,7 @@ func TestEstimatesHoldAndPrintTheTrueValue(t *testing.T) {
 			op := twinOperations[r.IntN(len(twinOperations))]
 			x, y := known[r.IntN(len(known))], known[r.IntN(len(known))]
 			if op.format == "(%s)^(%s)" {
-				y = newTwin(pick(r, "2", "3", "4", "-3", "11", "-60", "360", "0.25", "0.2", "0.5", "-0.37", "2.6"))
+				y = newTwin(pick(r, "2", "3", "4", "-3", "11", "-60", "360", "0.25", "0.2", "0.5", "-0.37", "2.6", "1/3", "1/30", "1/36500"))
 			}
 			z := &twin{text: fmt.Sprintf(op.format, x.text, y.text)}
 			if !op.quick(&z.estimate, &x.estimate, &y.estimate) {

@@ -92,7 +92,7 @@ func (x small) appendInFull(dst []byte) ([]byte, bool) {
 	num, den := uint64(abs64(x.num)), uint64(x.den)
 	twos, fives := bits.TrailingZeros64(den), 0
 	if twos <= smallDigits && x.den == powersOfTen[twos] {
-		return x.appendDecimal(dst, twos), true
+		return appendDecimal(dst, x.num < 0, num, twos), true
 	}
 	odd := den >> twos
 	for ; odd%5 == 0; fives++ {
@@ -126,47 +126,11 @@ func (x small) appendInFull(dst []byte) ([]byte, bool) {
 	return dst, len(dst)-start-len(".") <= fullDigits
 }
 
-// appendDecimal needs x.den to be 10^places.
-func (x small) appendDecimal(dst []byte, places int) []byte {
-	if x.num < 0 {
-		dst = append(dst, '-')
-	}
-	var text [smallDigits + 3]byte
-	n, start := uint64(abs64(x.num)), len(text)
-	for ; places > 0 && n%10 == 0; places-- {
-		n /= 10
-	}
-	for i := 0; n > 0 || i <= places; i, n = i+1, n/10 {
-		if i == places && i > 0 {
-			start--
-			text[start] = '.'
-		}
-		start--
-		text[start] = '0' + byte(n%10)
-	}
-	return append(dst, text[start:]...)
-}
-
 // putDigits fills text with the last digits of n.
 func putDigits(text []byte, n uint64) {
 	for i := len(text) - 1; i >= 0; i-- {
 		text[i], n = '0'+byte(n%10), n/10
 	}
-}
-
-// exponentFrom is where plain digits would pass for a whole number that is known in full.
-const exponentFrom = 1e16
-
-func appendFloat(dst []byte, f float64) []byte {
-	if size := math.Abs(f); size == 0 || 1e-6 <= size && size < exponentFrom {
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
-	}
-	// strconv pads an exponent to two digits.
-	dst = strconv.AppendFloat(dst, f, 'e', -1, 64)
-	if n := len(dst); dst[n-3] == '-' && dst[n-2] == '0' {
-		return append(dst[:n-2], dst[n-1])
-	}
-	return dst
 }
 
 // formatWide prints 17 digits of x. It scales x first, since big.Float would

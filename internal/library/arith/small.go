@@ -34,9 +34,9 @@ func (x small) add(y small) (small, bool) {
 }
 
 func (x small) mul(y small) (small, bool) {
-	num, fitsNum := mul64(x.num, y.num)
-	den, fitsDen := mul64(x.den, y.den)
-	return small{num, den}, fitsNum && fitsDen
+	numHi, numLo := bits.Mul64(uint64(abs64(x.num)), uint64(abs64(y.num)))
+	denHi, denLo := bits.Mul64(uint64(x.den), uint64(y.den))
+	return small{x.num * y.num, int64(denLo)}, numHi|denHi|(numLo|denLo)>>63 == 0
 }
 
 // pow needs n >= 1.

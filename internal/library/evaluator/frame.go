@@ -94,8 +94,15 @@ func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
 
 // advance estimates the nodes up to last.
 func (f *frame) advance(last graph.ID) bool {
-	for ; f.done < len(f.steps) && f.steps[f.done].id <= last; f.done++ {
-		if s := &f.steps[f.done]; !f.apply(s.op, s.result, s.operands) {
+	for ; f.done < len(f.steps); f.done++ {
+		s := &f.steps[f.done]
+		if s.id > last {
+			break
+		}
+		if isSettled := s.op.Quick != nil && s.op.Quick(s.result, s.operands) && !s.result.MayHideExact(); isSettled {
+			continue // as nearly every step is, and a call costs as much as its arithmetic
+		}
+		if !f.apply(s.op, s.result, s.operands) {
 			return false
 		}
 	}
