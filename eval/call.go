@@ -77,9 +77,9 @@ func (m *Interpreter) libraryCall(id ast.ID, f *prelude.Function) value {
 		case m.isNamed(arg) && m.tree.Text(arg) == "key":
 			v = m.keys(m.tree.Children(arg)[0], m.stack[mark])
 		case m.isNamed(arg):
-			v = m.argument(f, m.tree.Children(arg)[0])
+			v = m.argument(f, id, m.tree.Children(arg)[0])
 		default:
-			v = m.argument(f, arg)
+			v = m.argument(f, id, arg)
 		}
 		m.stack = append(m.stack, v)
 	}
@@ -91,11 +91,11 @@ func (m *Interpreter) libraryCall(id ast.ID, f *prelude.Function) value {
 	return v
 }
 
-func (m *Interpreter) argument(f *prelude.Function, arg ast.ID) value {
+func (m *Interpreter) argument(f *prelude.Function, call, arg ast.ID) value {
 	switch {
 	case f.Name == "len":
 		return m.peek(arg)
-	case f.TakesLists:
+	case f.TakesLists, m.tree.Library(call) == ast.NumPy:
 		return m.expression(arg)
 	}
 	return m.grouped(arg)
@@ -165,7 +165,7 @@ func (m *Interpreter) libraryKey(name ast.ID) *prelude.Function {
 
 // countFits is false of np.max(xs, 0): to those libraries a second argument is something else, such as an axis.
 func (s callSite) countFits(f *prelude.Function) bool {
-	isOpen := f.Rest != "" || f.IsOperation && (f.Op == ast.Add || f.Op == ast.Multiply)
+	isOpen := f.Rest != "" || f.IsOperation && (f.Op == ast.Add || f.Op == ast.Multiply) && s.prefix == ""
 	return len(s.args) == len(f.Params) || isOpen && len(s.args) > len(f.Params) && !s.exceedsOneList(f)
 }
 
@@ -181,8 +181,8 @@ func (m *Interpreter) overloads(site callSite) []*prelude.Function {
 
 	var particular []*prelude.Function
 	switch {
-	case site.prefix != "":
-		particular = prelude.Lookup(site.prefix + name)
+	case site.prefix != "" && prelude.Lookup(site.prefix+name) != nil:
+		return prelude.Lookup(site.prefix + name)
 	case inCapitals && inFormula && prelude.Lookup("sheet."+name) != nil:
 		particular = prelude.Lookup("sheet." + name)
 	case inCapitals || inFormula:
@@ -191,6 +191,11 @@ func (m *Interpreter) overloads(site callSite) []*prelude.Function {
 	overloads := prelude.Lookup(name)
 	if particular != nil {
 		overloads = slices.Concat(particular, overloads)
+	}
+	if i := slices.IndexFunc(overloads, func(f *prelude.Function) bool { return f.IsOperation }); i >= 0 && site.prefix != "" {
+		// The arguments that the prelude adds to an operation, as in floor(x, step), are no library's.
+		params := len(overloads[i].Params)
+		overloads = slices.DeleteFunc(slices.Clone(overloads), func(f *prelude.Function) bool { return len(f.Params) != params })
 	}
 	if len(overloads) > 0 && overloads[0].IsHelper && !m.inLibrary {
 		return nil
@@ -206,7 +211,9 @@ func inFormula(tree *ast.Program, id ast.ID) bool {
 }
 
 // needsName is true of the parameters that are given only by name, since to Python or NumPy that place is another's.
-func needsName(param string) bool { return param == "key" || param == "default" || param == "ddof" }
+func needsName(param string) bool {
+	return param == "key" || param == "default" || param == "ddof" || param == "weights"
+}
 
 // namesFit reports whether the named arguments come last, and with the others give each parameter but the optional ones a value.
 func (m *Interpreter) namesFit(f *prelude.Function, optional int, site callSite) bool {
@@ -225,13 +232,21 @@ func (m *Interpreter) namesFit(f *prelude.Function, optional int, site callSite)
 	}
 	given := make(map[string]bool, len(site.args)-first)
 	for _, arg := range site.args[first:] {
-		if !m.isNamed(arg) || given[m.tree.Text(arg)] || !slices.Contains(f.Params[first:], m.tree.Text(arg)) || !m.spend(len(f.Params), m.span(arg)) {
+		if !m.isNamed(arg) || given[m.paramOf(f, arg)] || !slices.Contains(f.Params[first:], m.paramOf(f, arg)) || !m.spend(len(f.Params), m.span(arg)) {
 			return false
 		}
-		given[m.tree.Text(arg)] = true
+		given[m.paramOf(f, arg)] = true
 	}
 	required := f.Params[min(first, len(f.Params)-optional) : len(f.Params)-optional]
 	return !slices.ContainsFunc(required, func(param string) bool { return !given[param] })
+}
+
+// paramOf returns the parameter that an argument names. A spreadsheet's type is NumPy's when.
+func (m *Interpreter) paramOf(f *prelude.Function, named ast.ID) string {
+	if name := m.tree.Text(named); name != "when" || f.Section == "" {
+		return name
+	}
+	return "type"
 }
 
 // gapsFit checks that each argument that is left empty, as in PMT(r, n, pv, , 1), may be. None may if f is nil.
@@ -257,12 +272,12 @@ func defaultOf(f *prelude.Function, i int) (n int64, ok bool) {
 	switch f.Params[i] {
 	case "pmt", "pv", "fv", "type", "mode", "places", "ndigits":
 		return 0, true
-	case "step":
-		return 1, true
+	case "step": // Excel takes 0 for one that it requires
+		return 1, len(f.Params) > 2 || strings.HasSuffix(f.Name, ".MATH")
 	}
 	return 0, false
 }
 
 func usage(f *prelude.Function) string {
-	return ast.Clip(f.Name + "(" + strings.Join(f.Params, ", ") + ")")
+	return ast.Clip(strings.Replace(f.Name, "js.", "Math.", 1) + "(" + strings.Join(f.Params, ", ") + ")")
 }

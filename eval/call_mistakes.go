@@ -79,6 +79,10 @@ func (m *Interpreter) noFunction(site callSite) {
 		m.refuse(ast.CodeAmbiguous, span, name+" is of a sample in some programs, and of a population in others",
 			"write variance for a sample, or pvariance for a population")
 		return
+	case "percentile", "quantile", "quartile":
+		m.refuse(ast.CodeAmbiguous, span, "programs differ on what "+name+" takes and gives",
+			"write PERCENTILE(xs, 0.9), np.percentile(xs, 90) or QUARTILE(xs, 3), which go between two numbers in a straight line")
+		return
 	case "set", "frozenset", "tuple", "map", "filter", "reduce", "format", "input", "isinstance", "type", "next", "iter":
 		m.refuse(ast.CodeSyntax, span, "calcc has no "+name,
 			"write a comprehension, as in [f(x) for x in xs if c]; list({x: 1 for x in xs}) drops repeats")

@@ -154,7 +154,10 @@ func (m *Interpreter) equal(a, b value, span ast.Span) (same, ok bool) {
 		return false, true
 	case a.kind == kindText:
 		m.budget.read(a.spelling())
-		return a.spelling() == b.spelling(), true
+		if same = a.spelling() == b.spelling(); !same && m.tree.Spreadsheet && strings.EqualFold(a.spelling(), b.spelling()) {
+			return false, !m.fail(ast.CodeAmbiguous, span, "these texts differ only in case, which Excel ignores", "leave out the opening = to tell them apart").isFailed()
+		}
+		return same, true
 	case a.hasItems():
 		return m.equalItems(a, b, span)
 	default:

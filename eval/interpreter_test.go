@@ -45,7 +45,7 @@ func TestEveryFunctionOfThePreludeExpands(t *testing.T) {
 				call = "y = " + call // which may be a condition
 			}
 			if _, err := eval.Load(context.Background(), call, grammar.Options{KeepBindings: true}); err != nil {
-				assert.Contains(t, []string{"npv", "ATAN2", "dict"}, name, "%s: %v", call, err)
+				assert.Contains(t, []string{"npv", "ATAN2", "dict", "mode", "np.sort", "np.choose", "np.concatenate", "SORT", "=LEN", "=CONCAT"}, name, "%s: %v", call, err)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func (m *Interpreter) callLibrary(id ast.ID, args []value) value {
 		inOrder := slices.Clone(args)
 		for i, arg := range written {
 			if m.isNamed(arg) {
-				inOrder[slices.Index(f.Params, m.tree.Text(arg))] = args[i]
+				inOrder[slices.Index(f.Params, m.paramOf(f, arg))] = args[i]
 			}
 		}
 		args = inOrder
@@ -25,11 +25,34 @@ func (m *Interpreter) callLibrary(id ast.ID, args []value) value {
 		return m.refuse(ast.CodeAmbiguous, m.span(id), "Python would join or repeat lists here, but calcc goes item by item",
 			"add or multiply the lengths, as in len(xs) + len(ys)")
 	}
+	if f.IsOperation && f.Op == ast.Sum && m.mayAddRows(id, args) {
+		return m.fail(ast.CodeAmbiguous, m.span(id), "Python's sum would join or add these lists, but calcc's adds all their numbers",
+			"write np.sum(m) for one total, or [x for row in m for x in row] to join them")
+	}
 	v := m.applyLibrary(f, args, m.span(id))
 	if v.kind == kindList && m.tree.Library(id) == ast.NumPy {
 		v.marks |= markArray
 	}
 	return v
+}
+
+// mayAddRows reports whether a sum of lists may be Python's own, which gives a list.
+func (m *Interpreter) mayAddRows(call ast.ID, args []value) bool {
+	rows := args[0].settled()
+	if m.inLibrary || m.tree.Library(call) != ast.NoLibrary || m.inFormula(call) || rows.kind != kindList ||
+		rows.length() == 0 || m.items(rows, m.span(call))[0].settled().kind != kindList {
+		return false
+	}
+	if start := args[len(args)-1].settled(); m.isPython() || start.kind == kindList && start.length() == 0 {
+		return true
+	}
+	m.budget.steps += len(m.tree.Nodes) / itemsPerStep
+	for id := range ast.ID(len(m.tree.Nodes)) {
+		if m.kindOf(id) == ast.CallExpr && m.tree.Library(id) == ast.NumPy {
+			return true
+		}
+	}
+	return false
 }
 
 // mayRepeatList reports whether an argument is a product. Item by item that
@@ -67,6 +90,8 @@ func (m *Interpreter) callPrelude(f *function, args []value, span ast.Span) valu
 		return m.itemwise(args, span, func(args []value) value { return m.expand(f, nil, m.spelledNumbers(args, span), span) })
 	case f.Rest == "":
 		return m.expand(f, nil, args, span)
+	case f.Rest == "lists":
+		return m.expandWithRest(f, args[:fixed], args[fixed:], span)
 	}
 	items, ok := m.flatten(args[fixed:], false, span)
 	if ok && len(items) == 0 && f.Name == "COUNT" {
@@ -77,9 +102,14 @@ func (m *Interpreter) callPrelude(f *function, args []value, span ast.Span) valu
 	if !ok || !m.asNumbers(items, span) {
 		return failed
 	}
-	numbers := m.list(items, span)
-	return m.itemwise(args[:fixed], span, func(args []value) value {
-		return m.expand(f, nil, append(m.spelledNumbers(slices.Clip(args), span), numbers), span)
+	return m.expandWithRest(f, args[:fixed], items, span)
+}
+
+// expandWithRest expands f for each item of the fixed arguments, with the rest as one list.
+func (m *Interpreter) expandWithRest(f *function, fixed, rest []value, span ast.Span) value {
+	list := m.list(rest, span)
+	return m.itemwise(fixed, span, func(args []value) value {
+		return m.expand(f, nil, append(m.spelledNumbers(slices.Clip(args), span), list), span)
 	})
 }
 
@@ -178,6 +208,8 @@ func (m *Interpreter) helper(name string, args []value, span ast.Span) value {
 		return truth(x.angle == ast.AngleDegrees)
 	case "isList":
 		return truth(m.structured(x, span).kind == kindList)
+	case "isText":
+		return truth(x.kind == kindText)
 	case "undefined":
 		return m.fail(ast.CodeDomain, span, x.text, args[1].text)
 	case "ambiguous":

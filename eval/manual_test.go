@@ -35,7 +35,7 @@ func libraryTables() string {
 	var out strings.Builder
 	section, described := "", map[string]bool{}
 	for _, e := range functions {
-		if e.IsHelper {
+		if e.IsHelper || e.Summary == "" {
 			continue
 		}
 		if e.Section != section {
@@ -49,7 +49,7 @@ func libraryTables() string {
 			}
 		}
 		described[e.Name] = true
-		params := strings.Join(e.Params, ", ")
+		params := strings.Join(withOptional(e), ", ")
 		if e.Rest != "" {
 			params += "..."
 		}
@@ -64,6 +64,19 @@ func libraryTables() string {
 	return out.String()
 }
 
+// withOptional marks with ? each parameter that some form with no summary of its own lacks.
+func withOptional(f *prelude.Function) []string {
+	params := slices.Clone(f.Params)
+	for _, form := range prelude.Lookup(prelude.Key(strings.Replace(f.Name, ".", "_", 1))) {
+		for i, param := range f.Params {
+			if form.Summary == "" && !form.IsOperation && form.Rest == "" && !slices.Contains(form.Params, param) {
+				params[i] = param + "?"
+			}
+		}
+	}
+	return params
+}
+
 // spelled returns a name of the prelude as a user writes it.
 func spelled(name string) string {
 	name = strings.Replace(name, "_", ".", 1)
@@ -75,8 +88,8 @@ func spelled(name string) string {
 
 func TestEveryFunctionIsDescribed(t *testing.T) {
 	functions, renamed := prelude.Contents()
-	for _, e := range functions {
-		assert.True(t, e.IsHelper || e.Summary != "", e.Name)
+	for i, e := range functions {
+		assert.True(t, e.IsHelper || e.Summary != "" || e.Name == functions[i-1].Name, e.Name)
 	}
 	for _, alias := range renamed {
 		assert.NotEmpty(t, prelude.Lookup(prelude.Key(alias[1])), alias[0])

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -55,13 +56,20 @@ func (p *parser) library(name string) ast.Library {
 	return libraries[name]
 }
 
+// starred has the names that from … import * gives another meaning than calcc's.
+var starred = map[ast.Library][]string{
+	ast.PythonMath: {"log", "remainder"},
+	ast.NumPy: strings.Fields("log remainder round sort sum prod mean average median min max std var all any add multiply floor ceil trunc " +
+		"choose array arange diff percentile quantile"),
+}
+
 // asImported returns what a name means after from math import log, or else the name.
 func (p *parser) asImported(w ast.Word) ast.Word {
 	if p.imports == nil || w.Library != ast.NoLibrary || p.IsBound(w.Text) || p.IsDefined(w.Text) {
 		return w
 	}
 	o := p.imports[w.Text]
-	if star := p.imports["*"]; o.module == "" && (w.Text == "log" || w.Text == "remainder") { // whose meanings differ from calcc's
+	if star := p.imports["*"]; o.module == "" && slices.Contains(starred[libraries[star.module]], w.Text) {
 		o = origin{star.module, w.Text}
 	}
 	if library := libraries[o.module]; library != ast.NoLibrary && o.member != "" {
