@@ -68,3 +68,51 @@ func ExamplePrepare() {
 	// 59.97 <nil>
 	// 179.91 <nil>
 }
+
+func ExampleWithTools() {
+	type holding struct {
+		Symbol string `json:"symbol"`
+		Qty    int    `json:"qty"`
+	}
+	prices := map[string]float64{"AAPL": 190.1, "KO": 61.2}
+	opts := eval.WithTools(grammar.Options{Inputs: []string{"rate"}}, map[string]eval.Func{
+		"broker.holdings": eval.Read(func(context.Context, struct{}) ([]holding, error) {
+			return []holding{{"AAPL", 10}, {"KO", 3}}, nil
+		}),
+		"market.price": eval.Read(func(_ context.Context, in struct{ Symbol string }) (float64, error) {
+			return prices[in.Symbol], nil
+		}),
+	})
+	worth, err := eval.Prepare(context.Background(), "rate * sum(h.qty * market.price(symbol=h.symbol) for h in broker.holdings())", opts)
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(worth.Value(number.Int(2)))
+	// Output: 4169.2 <nil>
+}
+
+func ExampleInterpreter() {
+	opts := grammar.Options{Agents: map[string]ast.Agent{"shop": {Reads: func(tool string) bool { return tool == "price" }}}}
+	program, err := grammar.Parse(`shop.pay(cents=100 * (shop.price(of="tea") + shop.price(of="jam")))`, opts)
+	if err != nil {
+		panic(err)
+	}
+	m, err := eval.Start(context.Background(), program, eval.Options{})
+	if err != nil {
+		panic(err)
+	}
+	price, _ := eval.DataOf(4.35)
+	for !m.Done() {
+		calls, err := m.Ready()
+		if err != nil {
+			panic(err)
+		}
+		fmt.Println(calls)
+		for _, call := range calls {
+			m.Resume(call, price)
+		}
+	}
+	// Output:
+	// [shop.price(of="tea") shop.price(of="jam")]
+	// [shop.pay(cents=870)]
+}

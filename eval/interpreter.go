@@ -128,8 +128,10 @@ func (m *Interpreter) Fail(call *Call, err error) {
 	default:
 		m.settleCall(call, ast.FateUnknown)
 	}
-	m.place = call.future.place
-	m.remoteFailure(call.Span, call.name()+" failed", err)
+	if !m.hasFailed() { // or it has only been cut off by the first failure
+		m.place = call.future.place
+		m.remoteFailure(call.Span, call.name()+" failed", err)
+	}
 }
 
 // Done reports whether the program waits for no more calls.

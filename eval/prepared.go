@@ -2,14 +2,14 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
@@ -17,54 +17,59 @@ import (
 // Prepared is a program that is ready to be evaluated for many values of its
 // inputs. It is safe for concurrent use.
 type Prepared struct {
-	source string
-	opts   grammar.Options
-	shapes *evaluator.Shapes
+	program *ast.Program
+	shapes  *evaluator.Shapes // nil if the program may call a tool
 }
 
 // Prepare reads a program whose values for opts.Inputs will be given later, in that
-// order. They may decide conditions, ranges and indexes: the source is then read
+// order. They may decide conditions, ranges and indexes: the program is then expanded
 // once for each way that they do. It refuses a program that has a fault whatever
-// they are. It makes no calls, and neither does the result.
+// numbers they are. It makes no call, and each evaluation makes its own.
 func Prepare(ctx context.Context, source string, opts grammar.Options) (*Prepared, error) {
-	opts.Inputs, opts.Caller, opts.Agents = slices.Clone(opts.Inputs), nil, nil
+	opts.Inputs, opts.Agents = slices.Clone(opts.Inputs), maps.Clone(opts.Agents)
 	opts.Vars, opts.Data, opts.Functions = maps.Clone(opts.Vars), maps.Clone(opts.Data), maps.Clone(opts.Functions)
 	program, err := grammar.ParseContext(ctx, source, opts)
 	if err != nil {
 		return nil, err
 	}
-	shapes, err := evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
-		return Try(ctx, program, trial)
-	})
+	p := &Prepared{program: program}
+	if len(opts.Agents) > 0 && (len(opts.Functions) > 0 || slices.ContainsFunc(program.Nodes, func(n ast.Node) bool { return n.Kind == ast.ToolCallExpr })) {
+		_, err = Start(ctx, program, Options{})
+		if refusal, ok := errors.AsType[*ast.Error](err); ok && refusal.Code == ast.CodeUnknownValue {
+			err = nil
+		}
+	} else {
+		p.shapes, err = evaluator.NewShapes(ctx, opts.Inputs, func(ctx context.Context, trial *evaluator.Trial) (*graph.Graph, error) {
+			return Try(ctx, program, trial)
+		})
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Prepared{source, opts, shapes}, nil
+	return p, nil
 }
 
 // Value is the function [Value] for these inputs.
 func (p *Prepared) Value(inputs ...number.Value) (number.Value, error) {
-	shape, err := p.shape(context.Background(), inputs)
-	if err != nil {
-		return number.Value{}, err
+	if shape := p.shape(context.Background(), inputs); shape != nil && shape.IsOneNumber() {
+		var one [1]number.Value
+		_, err := shape.Values(context.Background(), inputs, one[:0])
+		return one[0], err
 	}
-	if !shape.IsOneNumber() {
-		return number.Value{}, notOneNumber(shape.Program().Source)
+	answer, err := p.Answer(context.Background(), inputs...)
+	if err == nil && answer.Kind != ast.KindNumber {
+		err = notOneNumber(p.program.Source)
 	}
-	var one [1]number.Value
-	_, err = shape.Values(context.Background(), inputs, one[:0])
-	return one[0], err
+	return answer.Number, err
 }
 
 // Float64 returns the float64 nearest to what Value returns. It is the quicker of
 // the two, and on most programs does not allocate.
 func (p *Prepared) Float64(inputs ...number.Value) (float64, error) {
-	shape, err := p.shape(context.Background(), inputs)
-	if err != nil {
-		return 0, err
-	}
-	if nearest, ok := shape.Float64(inputs); ok {
-		return nearest, nil
+	if shape := p.shape(context.Background(), inputs); shape != nil {
+		if nearest, ok := shape.Float64(inputs); ok {
+			return nearest, nil
+		}
 	}
 	v, err := p.Value(inputs...)
 	return v.Float64(), err
@@ -72,35 +77,38 @@ func (p *Prepared) Float64(inputs ...number.Value) (float64, error) {
 
 // Answer is the function [Answer] for these inputs.
 func (p *Prepared) Answer(ctx context.Context, inputs ...number.Value) (ast.Data, error) {
-	shape, err := p.shape(ctx, inputs)
+	if shape := p.shape(ctx, inputs); shape != nil {
+		return shape.Answer(ctx, inputs)
+	}
+	data := make([]ast.Data, len(inputs))
+	for i, input := range inputs {
+		data[i] = ast.Scalar(input)
+	}
+	result, err := p.Run(ctx, Options{}, data...)
 	if err != nil {
 		return ast.Data{}, err
 	}
-	return shape.Answer(ctx, inputs)
+	return result.Answer, nil
 }
 
-// shape returns the program as these inputs decide it.
-func (p *Prepared) shape(ctx context.Context, inputs []number.Value) (*evaluator.Prepared, error) {
-	if len(inputs) != len(p.opts.Inputs) {
-		return nil, fmt.Errorf("the program was prepared for %d inputs, not %d", len(p.opts.Inputs), len(inputs))
+// Run is the function [Run] for these inputs, which may also be text or anything else that the program only compares or passes on.
+func (p *Prepared) Run(ctx context.Context, opts Options, inputs ...ast.Data) (*Result, error) {
+	program, env := *p.program, &p.program.Env
+	if len(inputs) != len(env.Inputs) {
+		return nil, fmt.Errorf("the program was prepared for %d inputs, not %d", len(env.Inputs), len(inputs))
 	}
-	if shape := p.shapes.Find(ctx, inputs); shape != nil {
-		return shape, nil
+	program.Env.Inputs, program.Env.Data = nil, make(map[string]ast.Data, len(inputs)+len(env.Data))
+	for i, name := range env.Inputs {
+		program.Env.Data[name] = inputs[i]
 	}
-	return p.readWith(ctx, inputs)
+	maps.Copy(program.Env.Data, env.Data)
+	return Run(ctx, &program, opts)
 }
 
-// readWith is for inputs that no shape fits.
-func (p *Prepared) readWith(ctx context.Context, inputs []number.Value) (*evaluator.Prepared, error) {
-	opts := p.opts
-	opts.Inputs, opts.Data = nil, map[string]ast.Data{}
-	for i, name := range p.opts.Inputs {
-		opts.Data[name] = ast.Scalar(inputs[i])
+// shape returns the program as these inputs decide it, or nil if it must be run on them.
+func (p *Prepared) shape(ctx context.Context, inputs []number.Value) *evaluator.Prepared {
+	if p.shapes == nil || len(inputs) != len(p.program.Env.Inputs) {
+		return nil
 	}
-	maps.Copy(opts.Data, p.opts.Data)
-	program, err := Load(ctx, p.source, opts)
-	if err != nil {
-		return nil, err
-	}
-	return evaluator.Prepare(ctx, program, nil)
+	return p.shapes.Find(ctx, inputs)
 }

@@ -102,6 +102,7 @@ func (m *Interpreter) Ready() ([]*Call, error) {
 	if len(calls) == 0 && s.inFlight == 0 && s.frontier != nil {
 		m.checkArithmetic()
 		calls, s.frontier.writes = slices.DeleteFunc(s.frontier.writes, (*Call).isAnswered), nil
+		slices.SortFunc(calls, func(a, b *Call) int { return a.position - b.position })
 		s.noteWaiting(calls)
 	}
 	if err := m.Err(); err != nil {

@@ -29,6 +29,7 @@ type Call struct {
 
 	future     *future // whose operands are the arguments
 	arguments  ast.Data
+	position int // among the calls that the program has reached
 	isInFlight bool
 	fate       ast.Fate
 }
@@ -63,7 +64,7 @@ func (m *Interpreter) toolCall(id ast.ID) value {
 	call.future = &future{form: formCall, node: id, call: call, reach: reach{calls: true, writes: call.IsWrite}}
 	waits := m.waits(nil, args...)
 	answer := m.putOff(call.future, waits, args...)
-	m.schedule.calls = append(m.schedule.calls, call)
+	call.position, m.schedule.calls = len(m.schedule.calls), append(m.schedule.calls, call)
 	for i, arg := range args { // so that one that does not fit is found before any call is made
 		if waits != nil && m.waits(nil, arg) == nil {
 			m.fitted(call, i)
