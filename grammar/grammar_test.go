@@ -3,7 +3,6 @@ package grammar_test
 import (
 	"context"
 	"errors"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -165,10 +164,7 @@ func TestParseIsSafeForConcurrentUse(t *testing.T) {
 	var group sync.WaitGroup
 	for source, want := range map[string]string{"a = 1; a + 2": "a = 1; a + 2", "six times 7": "6 * 7", "add 1 and 2": "1 + 2", "abs(3 - 4)": "abs(3 - 4)"} {
 		group.Go(func() {
-			for i := range 200 {
-				if i%50 == 0 {
-					runtime.GC() // which drops idle parsers, so that new ones are made
-				}
+			for range 200 {
 				program, err := eval.Load(context.Background(), source, grammar.Options{})
 				if assert.NoError(t, err) {
 					assert.Equal(t, want, graph.Format(program))

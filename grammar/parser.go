@@ -3,8 +3,8 @@ package grammar
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -52,32 +52,39 @@ type progress struct {
 	doubt      *doubt   // the readings behind a refusal, if it has them
 }
 
-var idle sync.Pool
+// idle keeps parsers for reuse. A sync.Pool would drop them at each collection, and building
+// a grammar takes as long as reading hundreds of formulas.
+var idle = make(chan *parser, runtime.GOMAXPROCS(0))
 
 func newParser() *parser {
-	p, ok := idle.Get().(*parser)
-	if !ok {
-		p = new(parser)
+	select {
+	case p := <-idle:
+		return p
+	default:
+		p := new(parser)
 		p.scanner.Functions = p
+		return p
 	}
-	return p
 }
 
 // largeSource is the size of a program, in bytes, past which its memory is not worth keeping.
 const largeSource = 64 << 10
 
-// release gives the parser up, and its tree with it.
+// release gives the parser up.
 func (p *parser) release() {
 	if len(p.Source) > largeSource {
-		p.Builder = syntax.Builder{}
+		p.Builder, p.tokens, p.brackets, p.buffer = syntax.Builder{}, nil, nil, lexerBuffer{}
 	}
 	p.Reset("", &ast.Env{})
 	p.scanner.Reset("", 0)
 	p.meter = work.Meter{}
 	p.progress = progress{}
 	p.dialect, p.layout = dialect{}, layout{}
-	p.lastAnswer = ""
-	idle.Put(p)
+	p.lastAnswer, p.lexer = "", nil
+	select {
+	case idle <- p:
+	default:
+	}
 }
 
 // parse reads source into p.Tree.
@@ -88,9 +95,6 @@ func (p *parser) parse(ctx context.Context, source string, outer *ast.Env) error
 	supplied := len(outer.Vars) + len(outer.Data) + len(outer.Inputs)
 	p.scanner.Markdown = supplied == 0 || supplied == 1 && p.lastAnswer != ""
 	refusal := syntax.Attempt(p.program)
-	if p.lexer = nil; len(source) > largeSource {
-		p.tokens, p.brackets, p.buffer = nil, nil, lexerBuffer{}
-	}
 	if err := p.meter.Spend(0); err != nil {
 		return err
 	}
