@@ -59,7 +59,7 @@ func Tools(listed []*mcp.Tool) ([]Tool, error) {
 		}
 		tools[i] = Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema}
 		if hints := tool.Annotations; hints != nil && (hints.ReadOnlyHint || hints.IdempotentHint) {
-			// A durable router repeats a lost call only if these allow it.
+			// A router repeats a lost call only if the tool is read-only.
 			tools[i].ReadOnly = hints.ReadOnlyHint
 			tools[i].Annotations = fmt.Appendf(nil, `{"readOnlyHint":%t,"idempotentHint":%t}`, hints.ReadOnlyHint, hints.IdempotentHint)
 		}

@@ -142,7 +142,9 @@ func TestStaleBacklogHintStarvesNoComposition(t *testing.T) {
 func TestReadGetsPastAnUncommittedBatch(t *testing.T) {
 	server := devserver.Start(t)
 	for name, spoil := range map[string]func(*historypb.History) error{
-		"an error": func(*historypb.History) error { return serviceerror.ToStatus(serviceerror.NewUnavailable("internal error")).Err() },
+		"an error": func(*historypb.History) error {
+			return serviceerror.ToStatus(serviceerror.NewUnavailable("internal error")).Err()
+		},
 		"an empty page": func(page *historypb.History) error {
 			page.Events = nil
 			return nil
