@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/calcc-dev/calcc/ast"
 )
@@ -13,6 +14,8 @@ type usage struct {
 	free  map[string]bool
 	texts map[string]bool // that it spells out
 	calls bool
+	// spellsAccents says that one of those texts is not ASCII.
+	spellsAccents bool
 }
 
 func usageOf(p *ast.Program) usage {
@@ -40,6 +43,7 @@ func usageOf(p *ast.Program) usage {
 				use(id, false)
 			case ast.TextLit:
 				u.texts[p.Text(id)] = true
+				u.spellsAccents = u.spellsAccents || len(p.Text(id)) != utf8.RuneCountInString(p.Text(id))
 			case ast.ToolCallExpr:
 				u.calls, children = true, children[2:]
 			case ast.CompareExpr:

@@ -229,6 +229,10 @@ func (t *reader) read(row *Row, c *column, cell string) (number.Value, cellKind,
 	if kind == missingCell && t.texts[cell] { // region == "NA"
 		kind = textCell
 	}
+	// Text in another encoding surely differs from plain letters, but is of no other use.
+	if kind == textCell && !utf8.ValidString(cell) && (t.calls || len(t.texts) == 0 || t.spellsAccents) {
+		err = notANumber(cell, t.Decimal)
+	}
 	return v, kind, err
 }
 
@@ -242,7 +246,7 @@ func (t *reader) datum(d *ast.Data, row *Row, c *column, cells []string) error {
 	case err != nil:
 		return &Error{row.Line, c.title, err}
 	case kind == missingCell:
-		d.Kind = ast.KindText // KindNull, once programs know it
+		d.Kind = ast.KindNull
 	case kind == textCell:
 		d.Kind, d.Text = ast.KindText, cell
 	default:

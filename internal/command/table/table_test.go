@@ -119,7 +119,10 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{"Price\nExported 2025\nitem,price\na,2\n", "price", []string{"2"}},
 		{"M,m\n6,2\n", "M / m", []string{"3"}},
 		{"M,r\n6,2\n", "M * m / r", []string{"m has no value"}},
-		{"e,x\n,1\n", "if(x > 0, e, 0)", []string{`column "e": the cell is empty`}},
+		{"e,x\n,1\n", "if(x > 0, 2 * e, 0)", []string{`column "e": the cell is empty`}},
+		{"k,x\nGeb\xfchr,1\n", `if(k == "Gebühr", x, 0)`, []string{"is not UTF-8"}},
+		{"k,x\nGeb\xfchr,1\n", `if(k == "Zins", x, 0)`, []string{"0"}},
+		{"k,x\nNA,1\nEU,n/a\n", `k == "NA", x is None`, []string{"[true, false]", "[false, true]"}},
 		{"\n,,\n", "a", []string{"the table is empty"}},
 	} {
 		got := apply(strings.NewReader(c.text), table.Options{}, c.source, grammar.Options{})
@@ -190,7 +193,7 @@ func TestCallsTakeText(t *testing.T) {
 			return ast.Scalar(number.Int(10)), nil
 		},
 	}
-	text := "sku,id,n,by\nA-1,7,5%,2\n00501,8,3,1\nB,9,\"1,5\",1\nC,9,0.5,1\n1E5,9,4000123412341234,1\nTotal,,,\n"
+	text := "sku,id,n,by\nA-1,7,5%,02\n00501,8,3,1\nB,9,\"1,5\",1\nC,9,0.5,1\n1E5,9,4000123412341234,1\nTotal,,,\n"
 	got := apply(strings.NewReader(text), table.Options{Text: []string{"ID"}}, "shop.get(sku=sku, id=id, n=n) * by", program)
 	assert.Equal(t, []string{
 		`{"sku":"A-1","id":"7","n":0.05}`, `{"sku":"00501","id":"8","n":3}`, `{"sku":"C","id":"9","n":0.5}`,
