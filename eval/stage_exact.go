@@ -272,6 +272,9 @@ func (x *exact) taskNode(t *task, waits []graph.ID) graph.ID {
 		planned.Refer(len(operands), p.kind)
 		planned.Params, operands = append(planned.Params, ast.Datum[int]{Name: p.name, Number: len(operands)}), append(operands, x.nodes[p.call])
 	}
+	if len(w.params) == 0 { // by its values the calculator knows a task from a model's question, whose answer it may abridge
+		planned.Params = append(planned.Params, ast.Datum[int]{Kind: ast.KindJSON, Name: w.freshName("exact", ""), Text: "true"})
+	}
 	x.spend(len(expression)/writtenPerStep, t.span)
 	t.node, t.isAdded = x.out.AddCall(planned, t.span, append(operands, waits...)...), true
 	return t.node

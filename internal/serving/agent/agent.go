@@ -62,7 +62,11 @@ func NewWith(g *gate.Gate, opts Options) (*Agent, error) {
 type arguments = map[string]json.RawMessage
 
 // reply is a tool's answer, and anything else that a model should know of it.
-type reply struct{ text, note string }
+type reply struct {
+	text, note string
+	// abridged stands for a text that is too long for a model.
+	abridged string
+}
 
 type tool struct {
 	name, description string
@@ -70,6 +74,8 @@ type tool struct {
 	required          []string
 	callsOut, writes  bool // through other agents
 	run               func(ctx context.Context, g *gate.Gate, args arguments) (reply, error)
+	// task, if set, takes the place of run for a router, and for a call with further parameters, which it allows.
+	task func(ctx context.Context, g *gate.Gate, args arguments) (reply, error)
 }
 
 type toolbox struct {
@@ -94,13 +100,13 @@ func newToolbox(opts Options) *toolbox {
 	return box
 }
 
-// Call is a dispatch.Caller.
+// Call is a dispatch.Caller. It runs a composition's task, which can call no other agent.
 func (a *Agent) Call(ctx context.Context, call dispatch.Call) (string, error) {
-	answer, err := a.answer(ctx, call)
+	answer, err := a.answer(ctx, call, true)
 	return answer.text, err
 }
 
-func (a *Agent) answer(ctx context.Context, call dispatch.Call) (reply, error) {
+func (a *Agent) answer(ctx context.Context, call dispatch.Call, isTask bool) (reply, error) {
 	t := a.byName[call.Tool]
 	if t == nil {
 		return reply{}, fmt.Errorf("there is no tool %.40q", call.Tool)
@@ -114,6 +120,9 @@ func (a *Agent) answer(ctx context.Context, call dispatch.Call) (reply, error) {
 			return reply{}, fmt.Errorf("%s needs the argument %q", t.name, name)
 		}
 	}
+	if t.task != nil && (isTask || len(args) > len(t.params)) {
+		return t.task(ctx, a.gate, args)
+	}
 	// To ignore a third operand would be to answer another question.
 	for name := range args {
 		if t.params[name] == nil {
@@ -124,6 +133,10 @@ func (a *Agent) answer(ctx context.Context, call dispatch.Call) (reply, error) {
 }
 
 func (t *tool) describe() *mcp.Tool {
+	further := &jsonschema.Schema{Not: &jsonschema.Schema{}} // false
+	if t.task != nil {
+		further = &jsonschema.Schema{} // true
+	}
 	return &mcp.Tool{
 		Name:        t.name,
 		Description: t.description,
@@ -132,7 +145,7 @@ func (t *tool) describe() *mcp.Tool {
 			Properties:           t.params,
 			PropertyOrder:        t.required,
 			Required:             t.required,
-			AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}, // false
+			AdditionalProperties: further,
 		},
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !t.writes, IdempotentHint: !t.writes, OpenWorldHint: &t.callsOut},
 	}

@@ -37,6 +37,7 @@ func calculateTool(opts Options) *tool {
 		required:    []string{"expression"},
 		callsOut:    callsOut,
 		writes:      opts.Agents.AllowsWrites(),
+		task:        exactTask,
 		run: func(ctx context.Context, g *gate.Gate, args arguments) (reply, error) {
 			return withProgram(ctx, g, args, reading, func(ctx context.Context, program *ast.Program) (reply, error) {
 				result, err := eval.Run(ctx, program, eval.Options{MaxWrites: opts.Agents.MaxWrites()})

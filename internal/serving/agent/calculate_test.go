@@ -26,7 +26,7 @@ func TestNotes(t *testing.T) {
 		{"plan", `{"expression": "123456789 * 987654321"}`, "tools/multiply", "rounded"},
 		{"plan", `{"expression": "9007199254740993 - 9000000000000000", "within": 2}`, "tools/subtract", ""},
 	} {
-		got, err := New(gate.New()).answer(t.Context(), dispatch.Call{Tool: c.tool, Args: []byte(c.args)})
+		got, err := New(gate.New()).answer(t.Context(), dispatch.Call{Tool: c.tool, Args: []byte(c.args)}, false)
 		require.NoError(t, err, c.args)
 		assert.Contains(t, got.text, c.text, c.args)
 		assert.Contains(t, got.note, c.note, c.args)
@@ -60,9 +60,14 @@ func TestOnlyReadOnlyToolsAreCalledUnlessTheUserAllowsMore(t *testing.T) {
 		assert.Contains(t, body, "tools/place-order")
 		assert.Zero(t, orders.Load())
 
-		if text, err := a.Call(t.Context(), dispatch.Call{Tool: "calculate", Args: order}); writes {
+		_, err = a.Call(t.Context(), dispatch.Call{Tool: "calculate", Args: order})
+		require.ErrorContains(t, err, "shop", "a router's task calls nobody")
+		_, err = a.answer(t.Context(), dispatch.Call{Tool: "calculate", Args: []byte(`{"expression": "shop.place_order(n=n)", "n": 1}`)}, false)
+		require.ErrorContains(t, err, "shop", "nor does one with values")
+
+		if got, err := a.answer(t.Context(), dispatch.Call{Tool: "calculate", Args: order}, false); writes {
 			require.NoError(t, err)
-			assert.Equal(t, "42", text)
+			assert.Equal(t, "42", got.text)
 		} else {
 			require.ErrorContains(t, err, "read-only")
 		}

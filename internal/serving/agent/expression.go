@@ -37,15 +37,20 @@ func withProgram(ctx context.Context, g *gate.Gate, args arguments, opts grammar
 		}
 		return err
 	})
+	return answer, worded(ctx, err)
+}
+
+// worded puts the error of work behind the gate as a caller should read it.
+func worded(ctx context.Context, err error) error {
 	switch refusal, refused := errors.AsType[*ast.Error](remedies.Apply(err)); {
 	case err == nil:
-		return answer, nil
+		return nil
 	case errors.Is(err, gate.ErrBusy), ctx.Err() != nil:
-		return reply{}, fmt.Errorf("%w: %w", dispatch.ErrNoAnswer, err)
+		return fmt.Errorf("%w: %w", dispatch.ErrNoAnswer, err)
 	case refused:
-		return reply{}, errors.New(refusal.Report())
+		return errors.New(refusal.Report())
 	}
-	return reply{}, err
+	return err
 }
 
 // read stores an argument in value, which keeps its default if there is none.

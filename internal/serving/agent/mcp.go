@@ -1,7 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -45,12 +48,23 @@ func (a *Agent) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mc
 	if p, ok := ctx.Value(postKey{}).(post); ok {
 		ctx, a = p.ctx, p.agent
 	}
-	answer, err := a.answer(ctx, dispatch.Call{Tool: request.Params.Name, Args: request.Params.Arguments})
-	result := Result(answer.text, err)
+	answer, err := a.answer(ctx, dispatch.Call{Tool: request.Params.Name, Args: request.Params.Arguments}, false)
+	result := Result(cmp.Or(answer.abridged, answer.text), err)
+	if answer.abridged != "" { // a program reads this in place of the text
+		result.StructuredContent = asObject(answer.text)
+	}
 	if answer.note != "" {
 		result.Content = append(result.Content, &mcp.TextContent{Text: answer.note})
 	}
 	return result, nil
+}
+
+// asObject wraps any other JSON value, since structuredContent must be an object.
+func asObject(value string) json.RawMessage {
+	if !strings.HasPrefix(value, "{") {
+		value = wrapped(value)
+	}
+	return json.RawMessage(value)
 }
 
 // Result is the outcome of a call as MCP carries it. Bad arguments, like bad

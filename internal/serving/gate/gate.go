@@ -65,14 +65,20 @@ func (g *Gate) Narrow() *Gate {
 // it must Commit before it does what cannot be repeated, and must leave no goroutine
 // behind. Errors are as for Do.
 func (g *Gate) Compile(ctx context.Context, source string, job func(context.Context) error) error {
-	if len(source) > MaxSource {
+	return g.CompileWith(ctx, source, 0, job)
+}
+
+// CompileWith is Compile for a program that comes with so many bytes of values. A program
+// that calcc wrote names each of its values, so it may be up to four times as long.
+func (g *Gate) CompileWith(ctx context.Context, source string, values int, job func(context.Context) error) error {
+	if most := MaxSource + min(4*values, 3*MaxSource); len(source) > most {
 		return &ast.Error{
 			Code:    ast.CodeLimit,
-			Message: fmt.Sprintf("the program has %d bytes, and a server takes at most %d", len(source), MaxSource),
+			Message: fmt.Sprintf("the program has %d bytes, and a server takes at most %d", len(source), most),
 			Hint:    "split it into smaller programs",
 		}
 	}
-	return g.run(ctx, len(source), job)
+	return g.run(ctx, len(source)+values, job)
 }
 
 // Do waits for a turn and then runs job, whose cost follows from the size in bytes
