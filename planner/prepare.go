@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -19,9 +21,10 @@ import (
 
 // Prepared plans one program for many values of its inputs. It is safe for concurrent use.
 type Prepared struct {
-	program *graph.Graph
-	names   []string
-	opts    Options
+	program   *graph.Graph
+	withCalls *ast.Program // in place of program
+	names     []string
+	opts      Options
 
 	templates []template // the best first; none if every set of values needs a plan of its own
 	truths    *evaluator.Prepared
@@ -34,14 +37,29 @@ type template struct {
 	operands int
 }
 
-// Prepare plans the program once, with its inputs unknown. names gives the order
-// in which their values will come. It refuses a program that has a fault whatever they are.
-func Prepare(ctx context.Context, program *graph.Graph, opts Options, names ...string) (*Prepared, error) {
-	p := &Prepared{program: program, names: slices.Clone(names), opts: opts}
-	hasCalls := slices.ContainsFunc(program.Nodes, func(n graph.Node) bool { return n.Op == ast.Call })
-	if hasCalls { // no true value could vouch for a template that was filled in
-		return p, nil
+// Prepare plans a program once, with its inputs unknown. names gives the order in which their values
+// will come. It refuses a program that has a fault whatever they are, or whose shape they decide.
+func Prepare(ctx context.Context, program *ast.Program, opts Options, names ...string) (*Prepared, error) {
+	m, err := eval.Start(ctx, program, eval.Options{MaxCalls: opts.MaxCalls})
+	if err != nil {
+		return nil, err
 	}
+	if !m.Done() { // no true value could vouch for a template that was filled in
+		return &Prepared{withCalls: program, names: slices.Clone(names), opts: opts}, nil
+	}
+	stage, err := m.Stage(eval.StageOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return PrepareGraph(ctx, stage.Graph, opts, names...)
+}
+
+// PrepareGraph is Prepare for a program that has been expanded, and has no calls.
+func PrepareGraph(ctx context.Context, program *graph.Graph, opts Options, names ...string) (*Prepared, error) {
+	if !isNumeric(program.Answer()) {
+		return nil, (&request{program: program}).nothingToPlan()
+	}
+	p := &Prepared{program: program, names: slices.Clone(names), opts: opts}
 	var err error
 	if p.truths, err = evaluator.Prepare(ctx, program, names); err != nil {
 		return nil, err
@@ -108,6 +126,15 @@ func (p *Prepared) add(plan *Plan) {
 func (p *Prepared) Plan(ctx context.Context, values ...number.Value) (*Plan, error) {
 	if len(values) != len(p.names) {
 		return nil, fmt.Errorf("the program was prepared for %d inputs, not %d", len(p.names), len(values))
+	}
+	if p.withCalls != nil {
+		program := *p.withCalls
+		program.Env.Vars = map[string]number.Value{}
+		for i, name := range p.names {
+			program.Env.Vars[name] = values[i]
+		}
+		maps.Copy(program.Env.Vars, p.withCalls.Env.Vars)
+		return CompileContext(ctx, &program, p.opts)
 	}
 	if p.templates != nil {
 		var room [4]evaluator.Truth

@@ -20,7 +20,7 @@ import (
 
 func ExamplePrepare() {
 	ctx, inputs := context.Background(), []string{"price", "quantity"}
-	program, err := eval.Load(context.Background(), "price * quantity * 1.25", grammar.Options{Inputs: inputs})
+	program, err := grammar.Parse("price * quantity * 1.25", grammar.Options{Inputs: inputs})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func TestAPreparedPlanIsCheckedForEachRow(t *testing.T) {
 		"-a / b": {{"0", "4"}: "0", {"1", "0"}: "1:1: division by zero"},
 		"a ^ b":  {{"3", "2"}: "9", {"2", "-3"}: "0.125"}, // the exponent decides the shape
 	} {
-		program, err := eval.Load(context.Background(), text, grammar.Options{Inputs: []string{"a", "b"}})
+		program, err := grammar.Parse(text, grammar.Options{Inputs: []string{"a", "b"}})
 		require.NoError(t, err)
 		prepared, err := planner.Prepare(t.Context(), program, planner.Options{}, "b", "a")
 		require.NoError(t, err)
@@ -93,7 +93,7 @@ func TestAPreparedPlanIsAsGoodAsARowsOwn(t *testing.T) {
 	program, safe := compile(grammar.Options{Inputs: inputs})
 	require.NotEqual(t, own.Cost(), safe.Cost())
 
-	prepared, err := planner.Prepare(t.Context(), program, planner.Options{}, inputs...)
+	prepared, err := planner.PrepareGraph(t.Context(), program, planner.Options{}, inputs...)
 	require.NoError(t, err)
 	plan, err := prepared.Plan(t.Context(), values...)
 	require.NoError(t, err)

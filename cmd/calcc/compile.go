@@ -101,7 +101,7 @@ func (c *compileCommand) runLines(cmd *cobra.Command, args []string, opts planne
 		template, ok := templates.Load(shape)
 		if !ok {
 			var err error
-			if template, err = planner.Prepare(cmd.Context(), shape.Program(), opts, shape.Names()...); err != nil {
+			if template, err = planner.PrepareGraph(cmd.Context(), shape.Program(), opts, shape.Names()...); err != nil {
 				return nil, false
 			}
 			templates.Store(shape, template)

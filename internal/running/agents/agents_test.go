@@ -2,8 +2,10 @@ package agents
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/calcc-dev/calcc/ast"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/platform"
@@ -129,4 +132,35 @@ func BenchmarkSlowAgent(b *testing.B) {
 		}
 	}
 	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "x-one")
+}
+
+// BenchmarkSlowPrograms reports how many times longer a program takes than its longest chain of calls, on such an agent.
+func BenchmarkSlowPrograms(b *testing.B) {
+	holdings := "[" + strings.Repeat(`{"symbol": 7, "qty": 2.5}, `, 199) + `{"symbol": 7, "qty": 1}]`
+	set := setAt(b, serve(b, agenttest.Streamable(&agenttest.Calculator{Result: func(value float64) string {
+		time.Sleep(50 * time.Millisecond)
+		if value == 0 {
+			return fmt.Sprintf(`{"content": [{"type": "text", "text": %q}]}`, holdings)
+		}
+		return `{"content": [{"type": "text", "text": "{\"price\": 19.99}"}]}`
+	}})), Options{})
+	for _, c := range []struct{ name, source, chain string }{
+		{"holdings", "sum(h.qty * calc.add(a=h.symbol, b=0).price for h in calc.add(a=0, b=0))", "calc.add(a=calc.add(a=1, b=0).price, b=0)"},
+		{"loop", "best = 0\nfor k in 1..20:\n  q = calc.add(a=k, b=0)\n  if q.price > best:\n    best = q.price\nbest", "calc.add(a=1, b=0)"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var took [2]time.Duration
+			for b.Loop() {
+				for i, source := range []string{c.chain, c.source} {
+					start := time.Now()
+					program, err := grammar.Parse(source, set.Attach(grammar.Options{}))
+					require.NoError(b, err)
+					_, err = eval.Answer(b.Context(), program)
+					require.NoError(b, err)
+					took[i] += time.Since(start)
+				}
+			}
+			b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "x-chain")
+		})
+	}
 }
