@@ -27,14 +27,24 @@ func (m *Interpreter) operate(id ast.ID, operands []value) value {
 	return m.apply(op, span, operands...)
 }
 
-// isOperator is true of the user's operators, with which Python would build text.
-func (m *Interpreter) isOperator(id ast.ID) bool {
-	return !m.inLibrary && (m.kindOf(id) == ast.OperationExpr || m.kindOf(id) == ast.UpdateStmt)
-}
-
-func (m *Interpreter) textInArithmetic(v value, span ast.Span) value {
-	return m.fail(ast.CodeDomain, span, "expected a number, found "+v.describe(),
-		"text is only compared, passed on and returned; it is never built. Write a number without quotation marks")
+// refusesText refuses an operator on the program's own text, unless that spells a number and Python would not build text with it.
+func (m *Interpreter) refusesText(id ast.ID, operands []value) bool {
+	node := &m.tree.Nodes[id]
+	if node.Kind != ast.OperationExpr && node.Kind != ast.UpdateStmt || m.inLibrary {
+		return false
+	}
+	for i, v := range operands {
+		if v.kind != kindText || v.given != nil && !v.has(markText) {
+			continue
+		}
+		builds := v.has(markText) || m.isPython() || node.Op == ast.Add && operands[1-i].kind != kindNumber
+		if builds || m.comparable(v, m.span(id)).kind == kindText {
+			m.fail(ast.CodeDomain, m.span(id), "expected a number, found "+v.describe(),
+				"text is compared, passed on and returned, but never built; float(x) reads one that spells a number")
+			return true
+		}
+	}
+	return false
 }
 
 // isPlainList is true of a list whose + and * mean one thing to Python, and another to NumPy.

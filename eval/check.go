@@ -129,8 +129,8 @@ func (m *Interpreter) checkComprehension(id ast.ID) {
 // checkOperands refuses arithmetic on what is plainly text.
 func (m *Interpreter) checkOperands(id ast.ID) {
 	for _, operand := range m.tree.Children(id) {
-		if m.kindOf(operand) == ast.TextLit {
-			m.textInArithmetic(text(m.tree.Text(operand)), m.span(id))
+		if m.kindOf(operand) == ast.TextLit && m.comparable(text(m.tree.Text(operand)), m.span(id)).kind == kindText {
+			m.refusesText(id, []value{text(m.tree.Text(operand)), null})
 		}
 	}
 }

@@ -95,9 +95,10 @@ func (m *Interpreter) strict(id ast.ID, operands []value) value {
 	for i := range operands {
 		if operands[i] = operands[i].settled(); operands[i].isFailed() {
 			return failed
-		} else if v := operands[i]; v.kind == kindText && v.given == nil && m.isOperator(id) {
-			return m.textInArithmetic(v, m.span(id))
 		}
+	}
+	if m.refusesText(id, operands) {
+		return failed
 	}
 	if waits := m.needs(id, operands); waits != nil {
 		return m.putOff(&future{form: formStrict, node: id, length: m.lengthOf(id, operands)}, waits, operands...)

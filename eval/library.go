@@ -281,12 +281,10 @@ func (m *Interpreter) numberIn(v, after value, span ast.Span) value {
 // asText gives a text as it is, and a number as it was written.
 func (m *Interpreter) asText(v value, span ast.Span) value {
 	switch {
-	case v.kind == kindText:
-		return v
-	case v.kind == kindAssumed:
+	case v.kind == kindText, v.kind == kindAssumed:
 		return v.with(markText)
 	case v.hasItems() && v.given != nil && v.given.Text != "":
-		return m.given(&ast.Data{Kind: ast.KindText, Text: v.given.Text}, v.marks, span)
+		return m.given(&ast.Data{Kind: ast.KindText, Text: v.given.Text}, v.marks, span).with(markText)
 	case v.kind != kindNumber:
 		return m.mismatch(v, "a text or a number", span, "text is never built"+m.shapeHint(v))
 	}
@@ -296,7 +294,7 @@ func (m *Interpreter) asText(v value, span ast.Span) value {
 	}
 	written := cmp.Or(m.written(v), string(AppendJSON(nil, ast.Scalar(n))))
 	if m.fromData.has(v.node) {
-		return m.given(&ast.Data{Kind: ast.KindText, Text: written}, v.marks, span)
+		return m.given(&ast.Data{Kind: ast.KindText, Text: written}, v.marks, span).with(markText)
 	}
-	return text(written)
+	return text(written).with(markText)
 }

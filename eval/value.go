@@ -51,7 +51,7 @@ const (
 	markArray           // a list that goes item by item, even to Python
 	markColumn          // a table's column, whose nulls are missing cells
 	markRemote          // it is part of a tool's answer, so a fault in it is the agent's
-	markText            // an assumed answer that is to be passed on as text
+	markText            // str made it, so it is never read as a number by an operator
 )
 
 func (v value) has(mark marks) bool { return v.marks&mark != 0 }

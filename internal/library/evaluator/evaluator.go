@@ -13,10 +13,13 @@ package evaluator
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/internal/library/arith"
+	"github.com/calcc-dev/calcc/internal/library/work"
 )
 
 // Value returns the true value of one node.
@@ -29,7 +32,9 @@ func Value(ctx context.Context, p *graph.Graph, id graph.ID) (number.Value, erro
 // Values appends the true values of some nodes to dst. It refuses them if together
 // they would take too long to print.
 func Values(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []number.Value) ([]number.Value, error) {
-	return NewIncremental(ctx, p, nil).values(ids, dst)
+	k := borrow(ctx, p)
+	defer k.giveBack()
+	return k.values(ids, dst)
 }
 
 // Truth is a node's true value, as closely as a float64 plan can be judged
@@ -55,7 +60,23 @@ type Truth struct {
 // Truths appends the truths of some nodes to dst. It refuses the faults that Values
 // does, but not an unknown.
 func Truths(ctx context.Context, p *graph.Graph, ids []graph.ID, dst []Truth) ([]Truth, error) {
-	return NewIncremental(ctx, p, nil).truths(ids, dst)
+	k := borrow(ctx, p)
+	defer k.giveBack()
+	return k.truths(ids, dst)
+}
+
+// idle spares a short formula the memory for its estimates, which would take longer than they do.
+var idle = sync.Pool{New: func() any { return new(Incremental) }}
+
+func borrow(ctx context.Context, p *graph.Graph) *Incremental {
+	k := idle.Get().(*Incremental)
+	k.program, k.context = p, *arith.NewMeteredContext(work.NewMeter(ctx))
+	return k
+}
+
+func (k *Incremental) giveBack() {
+	*k = Incremental{estimates: k.estimates[:0], operands: k.operands[:0]}
+	idle.Put(k)
 }
 
 // Answer returns the true value of each of the graph's answers, in their shape.
