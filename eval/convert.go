@@ -64,7 +64,9 @@ func (m *Interpreter) spelledNumber(v value, span ast.Span) (value, error) {
 	} else if d == nil || v.kind == kindList {
 		return failed, errors.ErrUnsupported
 	}
-	m.budget.read(d.Text)
+	if !m.spend(len(d.Text)/digitsPerStep, span) {
+		return failed, errors.ErrUnsupported
+	}
 	n, err := reply.Number(*d, m.toolOf(v))
 	if err != nil {
 		return failed, err

@@ -7,6 +7,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/eval/graph"
+	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
@@ -227,9 +228,9 @@ func (s nodeSet) has(id graph.ID) bool { return int(id/64) < len(s) && s[id/64]&
 
 // AppendJSON appends a value as it is sent to a tool. That is as it prints, but that a decimal of up to 100 digits keeps them all.
 func AppendJSON(dst []byte, d ast.Data) []byte {
-	const mostDigits = 100
+	const mostDigits, mostBytes = 100, 1000
 	return d.Append(dst, func(dst []byte, n number.Value) []byte {
-		if !n.IsWhole() {
+		if !n.IsWhole() && arith.Value(n).Size() < mostBytes { // or its digits would take long to find
 			if digits, terminates := n.Decimal(); terminates && len(digits) <= mostDigits {
 				return append(dst, digits...)
 			}

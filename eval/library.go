@@ -270,7 +270,9 @@ func (m *Interpreter) numberIn(v, after value, span ast.Span) value {
 	if after.kind == kindText {
 		label = after.spelling()
 	}
-	m.budget.steps += len(v.spelling()) / itemsPerStep
+	if !m.spend(len(v.spelling())/itemsPerStep+len(reply.Searched(v.spelling(), label))*stepsPerProse, span) {
+		return failed
+	}
 	n, err := reply.NumberIn(v.spelling(), label)
 	if err != nil {
 		return m.fail(faultCode(v), span, err.Error(), "")

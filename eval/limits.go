@@ -26,9 +26,11 @@ const (
 	stepsPerList   = 6
 	stepsPerCall   = 12
 	stepsPerFuture = 20
+	stepsPerProse  = 4 // for each byte that is searched for a number
 	stepsPerStack  = 200
 	itemsPerStep   = 8 // that are only copied or looked at
 
+	digitsPerStep      = 2 // of a text that is read as a number
 	bytesPerStep       = 64
 	nanosecondsPerStep = 50 // about; a work.Meter counts those
 	stepsPerLook       = 4096

@@ -29,7 +29,7 @@ type Call struct {
 
 	future     *future // whose operands are the arguments
 	arguments  ast.Data
-	position int // among the calls that the program has reached
+	position   int // among the calls that the program has reached
 	isInFlight bool
 	fate       ast.Fate
 }

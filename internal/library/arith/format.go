@@ -51,6 +51,9 @@ func (v Value) Fraction() (text string, exact bool) {
 		}
 		return strconv.FormatInt(s.num, 10) + "/" + strconv.FormatInt(s.den, 10), true
 	}
+	if v.IsWhole() {
+		return v.String(), true
+	}
 	r := v.rat()
 	if r == nil {
 		return "", false

@@ -12,7 +12,7 @@ const (
 	stepsPerByte  = 25
 	maxPrintSteps = MaxPrinted * stepsPerByte
 	maxHeld       = 320 << 20 // bytes; the garbage collector may double that
-	overhead      = 160       // bytes in a large value, besides its digits
+	overhead      = 400       // bytes for a large value besides its digits, with those of its node
 )
 
 // ErrUnprintable refuses an answer that would take more than a second or two to print.
@@ -48,7 +48,7 @@ func (c *Context) PayToConvert(v Value) {
 			c.payToPrint(40_000)
 		}
 	case *big.Rat, *bounded:
-		c.payToPrint(1000 + 2*int64(v.Size()))
+		c.payToPrint(500 + 2*int64(v.Size()))
 	}
 }
 
@@ -68,6 +68,10 @@ func (c *Context) PayToPrint(v Value) {
 
 // PayToPrintInFull pays for [Value.Fraction] or [Value.MarshalText].
 func (c *Context) PayToPrintInFull(v Value) {
+	if d, ok := v.form.(*decimal); ok && v.IsWhole() { // whose digits are at hand
+		c.payToPrint((d.magnitude() + 1) * stepsPerByte)
+		return
+	}
 	if c.PayToConvert(v); c.err != nil {
 		return
 	}

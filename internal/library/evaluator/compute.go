@@ -55,7 +55,7 @@ func (k *Incremental) compute(suspects, wanted []graph.ID) (culprit graph.ID, ok
 
 // missing returns, in order, the nodes that a pass must compute, and counts their users.
 func (k *Incremental) missing(suspects, wanted []graph.ID) (due []graph.ID) {
-	k.exact = append(k.exact, make([]computed, len(k.program.Nodes)-len(k.exact))...)
+	k.exact = roomForNodes(k.exact, k.program)[:len(k.program.Nodes)]
 	need := func(ids []graph.ID, users int32) {
 		for _, id := range ids {
 			if _, atHand := k.lookUp(id); atHand {

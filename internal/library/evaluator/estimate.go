@@ -12,9 +12,7 @@ import (
 // estimate works through the nodes up to this one in machine words, and returns
 // its estimate. That is nil if it needs more than machine words, or has a fault.
 func (k *Incremental) estimate(id graph.ID) *arith.Estimate {
-	if int(id) >= cap(k.estimates) {
-		k.estimates = slices.Grow(k.estimates, cap(k.program.Nodes)-len(k.estimates))
-	}
+	k.estimates = roomForNodes(k.estimates, k.program)
 	for next := graph.ID(len(k.estimates)); next <= id; next++ {
 		k.estimates = k.estimates[:next+1]
 		if k.context.Count(stepsPerNode); k.context.IsStopped() || !k.fill(next) {
@@ -26,6 +24,14 @@ func (k *Incremental) estimate(id graph.ID) *arith.Estimate {
 		return nil
 	}
 	return &k.estimates[id]
+}
+
+// roomForNodes grows a slice as the graph has grown, which is by doubling.
+func roomForNodes[T any](byNode []T, p *graph.Graph) []T {
+	if cap(byNode) >= len(p.Nodes) {
+		return byNode
+	}
+	return slices.Grow(byNode, min(cap(p.Nodes), len(p.Nodes)+len(byNode))-len(byNode))
 }
 
 func (k *Incremental) fill(id graph.ID) bool {

@@ -24,6 +24,9 @@ func (k *Incremental) refusal(id graph.ID, err error) error {
 	if !ok {
 		return err
 	}
+	if fault == arith.ErrUnprintable { // which is no one number's fault
+		return unprintable(k.program, err)
+	}
 	where := k.program.Where(id, func(id graph.ID) (number.Value, bool) {
 		v, ok := k.small(id)
 		return number.Value(v), ok && k.IsKnown(id)

@@ -11,15 +11,10 @@ import (
 // NumberIn returns the only number in some prose or, if after is not empty, the next one after it.
 func NumberIn(text, after string) (number.Value, error) {
 	shown := excerpt(ast.Data{Kind: ast.KindText, Text: text})
-	if after != "" {
-		_, rest, found := strings.Cut(text, after)
-		if !found {
-			return number.Value{}, fmt.Errorf("the text %s has no %.40q", shown, after)
-		}
-		// A later line gives another fact, as in "Wind: calm\nHumidity: 50".
-		text, _, _ = strings.Cut(strings.TrimSpace(rest), "\n")
+	if !strings.Contains(text, after) {
+		return number.Value{}, fmt.Errorf("the text %s has no %.40q", shown, after)
 	}
-	found := numeral().FindAllStringSubmatch(text, 2)
+	found := numeral().FindAllStringSubmatch(Searched(text, after), 2)
 	switch {
 	case len(found) == 0 && after != "":
 		return number.Value{}, fmt.Errorf("the text %s has no number on the line after %.40q", shown, after)
@@ -36,6 +31,17 @@ func NumberIn(text, after string) (number.Value, error) {
 		digits = "-" + digits
 	}
 	return number.Parse(strings.ReplaceAll(digits, ",", ""))
+}
+
+// Searched returns the part of the text in which NumberIn looks. After a label that is
+// one line, since a later one gives another fact, as in "Wind: calm\nHumidity: 50".
+func Searched(text, after string) string {
+	if after == "" {
+		return text
+	}
+	_, rest, _ := strings.Cut(text, after)
+	line, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	return line
 }
 
 var (
