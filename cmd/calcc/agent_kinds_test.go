@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -105,5 +106,34 @@ func TestBearerToken(t *testing.T) {
 	for path, want := range map[string]int{"/mcp": 0, "/other": exitRemote} {
 		p, status := run("", "run", "--url", api.URL, "--agent-id", api.Register(server.URL+path), "6 * 7")
 		assert.Equal(t, want, status, p.stderr.String())
+	}
+}
+
+// Each answer is in the form of a popular server's.
+func TestEachKindOfAnswer(t *testing.T) {
+	t.Parallel()
+	text := func(text string) string { return fmt.Sprintf(`{"content": [{"type": "text", "text": %q}]}`, text) }
+	for name, c := range map[string]struct{ result, use, want, refusal string }{
+		"a fault with no isError": {result: text(`{"status": 401, "code": "unauthorized"}`), use: "x * 2", refusal: "401"},
+		"timing beside the data":  {result: text(`{"generationtime_ms": 0.2, "daily": {"high": [7]}}`), use: "x * 2", refusal: "daily: {high: [1 of number]}"},
+		"a null beside a number":  {result: text(`{"price": null, "volume": 1200}`), use: "x.price * 2", refusal: "null"},
+		"a complaint in words":    {result: text("Insufficient funds: balance is 12.50"), use: "x * 2", refusal: "Insufficient funds"},
+		"decimals as text":        {result: text(`[{"sum": "350.10"}]`), use: "x[0].sum * 2", want: "700.2"},
+		"a wrapper":               {result: `{"content": [], "structuredContent": {"result": {"high": 7}}}`, use: "x.high + x.result.high", want: "14"},
+		"a file as text":          {result: `{"content": [], "structuredContent": {"content": "[1, 2]\n"}}`, use: "sum(x)", want: "3"},
+		"an embedded resource":    {result: `{"content": [{"type": "resource", "resource": {"uri": "file:///a", "text": "[1, 2]"}}]}`, use: "sum(x)", want: "3"},
+		"a reason beside isError": {result: `{"content": [], "isError": true, "structuredContent": {"reason": "closed"}}`, use: "x", refusal: "closed"},
+		"nothing":                 {result: `{"content": []}`, use: "x", want: "null"},
+		"text with control codes": {result: `{"content": [{"type": "text", "text": "a\u001b[2J\u202e"}]}`, use: "x", want: `"a\u001b[2J\u202e"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := httptest.NewServer(agenttest.Streamable(&agenttest.Calculator{Result: func(float64) string { return c.result }}))
+			defer server.Close()
+			p := newProcess(t, "calcc", "eval", "--agent", "t="+server.URL, "x = t.add(a=1, b=2); "+c.use)
+			assert.Equal(t, c.refusal == "", p.status(t) == 0, p.stderr.String())
+			assert.Equal(t, c.want, strings.TrimSpace(p.stdout.String()))
+			assert.Contains(t, p.stderr.String(), c.refusal)
+		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -103,4 +104,35 @@ func TestPeerCurl(t *testing.T) {
 
 	piped := succeed(t, "sh", "-c", `calcc compile "$1" | curl -s -d @- "$2/tasks/compose?wait=true"`, "sh", tutorialSource, url)
 	assert.Contains(t, piped[strings.LastIndex(piped, "taskId"):], `"result":{"0":45,`)
+}
+
+func peerServer(name string) string {
+	return peers + "node_modules/@modelcontextprotocol/server-" + name + "/dist/index.js"
+}
+
+func TestPeerFilesystem(t *testing.T) {
+	needPeers(t)
+	orders := writeFile(t, "orders.json", `[{"qty": 3, "price": 0.1}, {"qty": 1, "price": "1000000.05"}, {"qty": 2, "price": 19.99}]`)
+	dir := filepath.Dir(orders)
+	file := writeFile(t, "mcp.json", fmt.Sprintf(`{"mcpServers": {"fs": {"command": "node", "args": [%q, %q]}}}`, peerServer("filesystem"), dir))
+	total := fmt.Sprintf(`sum(o.qty * o.price for o in fs.read_text_file(path=%q))`, orders)
+	assert.Equal(t, "1000040.33", succeed(t, "calcc", "eval", "--agents", file, total))
+
+	saved := filepath.Join(dir, "total.txt")
+	assert.Equal(t, "2000080.66", succeed(t, "calcc", "eval", "--agents", file,
+		fmt.Sprintf(`fs.write_file(path=%q, content=%s); fs.read_text_file(path=%[1]q).content * 2`, saved, total)))
+}
+
+func TestPeerMemory(t *testing.T) {
+	needPeers(t)
+	file := writeFile(t, "mcp.json", fmt.Sprintf(`{"mcpServers": {"memory": {"command": "node", "args": [%q], "env": {"MEMORY_FILE_PATH": %q}}}}`,
+		peerServer("memory"), filepath.Join(t.TempDir(), "memory.jsonl")))
+	const program = `memory.create_entities(entities=[{"name": n, "entityType": "bill", "observations": [x]} for n, x in zip(["gas", "water"], [0.1, 0.2])])
+sum(e.observations[0] for e in memory.read_graph().entities)`
+
+	stranger := newProcess(t, "calcc", "ask", "--agents", file, program)
+	assert.Equal(t, 1, stranger.status(t))
+	assert.Contains(t, stranger.stderr.String(), "--allow-writes=memory.create_entities")
+	assert.Equal(t, "0", succeed(t, "calcc", "eval", "--agents", file, "len(memory.read_graph().entities)"))
+	assert.Equal(t, "0.3", succeed(t, "calcc", "eval", "--agents", file, program))
 }
