@@ -18,6 +18,9 @@ type Agent struct {
 	// Reads reports whether the user has said that a tool changes nothing. It is nil
 	// if the user has said nothing of this agent.
 	Reads func(tool string) bool
+	// Excludes, if not nil, says why the user lets no program call a tool, or returns nothing.
+	// Unlike a Tool's Withheld, it needs no list of tools.
+	Excludes func(tool string) string
 }
 
 // Tool is what is known of one tool.

@@ -43,6 +43,8 @@ func (m *Interpreter) asNumber(v value, span ast.Span) value {
 		switch {
 		case err == nil:
 			return n
+		case errors.Is(err, reply.ErrFault):
+			hint = err.Error()
 		case v.kind == kindList:
 			hint = "pick an item, as in xs[0], or combine them, as in sum(xs)" + m.shapeHint(v)
 		case v.kind == kindRecord:
@@ -198,7 +200,7 @@ func faultCode(v value) ast.Code {
 func (m *Interpreter) shapeHint(v value) string {
 	switch {
 	case v.given != nil && v.hasItems():
-		return "\nit is " + reply.Shape(*v.given)
+		return "\n" + reply.ShapeIntro + reply.Shape(*v.given)
 	case v.kind == kindRecord && len(v.names) > 0:
 		return "\nits members are " + joined(v.names)
 	}

@@ -21,6 +21,10 @@ func (m *Interpreter) resolveTool(id ast.ID) *Call {
 		m.noAgent(call.Agent, m.span(parts[0]))
 		return nil
 	}
+	if agent.Excludes != nil && agent.Excludes(call.Tool) != "" {
+		m.refuse(ast.CodeBadCall, m.span(parts[1]), call.name()+" may not be called: "+agent.Excludes(call.Tool), "")
+		return nil
+	}
 	call.agentID = agent.ID
 	tools, ok := m.toolsOf(call.Agent, agent, m.span(parts[0]))
 	if !ok {

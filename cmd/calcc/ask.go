@@ -63,8 +63,9 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return explainLine(err)
 		}
-		cmd.PrintErrln(reading.Note())
-		result, err := reading.Evaluate(cmd.Context(), &memory)
+		show := func(reading answer.Reading) { cmd.PrintErrln(reading.Note()) }
+		show(reading)
+		result, err := reader.Settle(cmd.Context(), reading, &memory, show)
 		if err != nil {
 			return explainLine(err)
 		}

@@ -133,3 +133,27 @@ func TestModelIsGivenAWholeSignature(t *testing.T) {
 	assert.Contains(t, messages[3].Content, "shop.quote(item: string)", "when it asks")
 	assert.Contains(t, messages[5].Content, "shop.quote(item: string)", "when it calls the tool wrongly")
 }
+
+func TestModelIsShownTheShapeOfAnAnswerThatItMisread(t *testing.T) {
+	const question = "How much would ten kilos of tea cost me today?"
+	settle := func(s *shop, replies ...string) (*answer.Answer, *llmtest.Endpoint, error) {
+		endpoint, memory := llmtest.Start(t, replies...), new(answer.Memory)
+		s.Model = endpoint.Model
+		reading, err := s.Read(t.Context(), question, memory)
+		require.NoError(t, err)
+		result, err := s.Settle(t.Context(), reading, memory, func(answer.Reading) {})
+		return result, endpoint, err
+	}
+	result, endpoint, err := settle(startShop(t), `shop.quote(item="tea").cost * 10`, `shop.quote(item="tea").price * 10`)
+	require.NoError(t, err)
+	assert.Equal(t, "20", ast.FormatData(result.Value))
+	told := endpoint.Requests()[1].Messages[3].Content
+	assert.Contains(t, told, "{price: number, unit: text}")
+	assert.NotContains(t, told, "kg")
+
+	s := startShop(t)
+	s.ModelAgents = s.Agents
+	_, _, err = settle(s, `shop.order(item="tea").cost * 10`)
+	require.ErrorContains(t, err, "no member cost")
+	assert.EqualValues(t, 1, s.calls.Load(), "a write is not made again")
+}

@@ -57,7 +57,7 @@ func (r Reader) Read(ctx context.Context, line string, memory *Memory) (Reading,
 		return reading, err
 	}
 	if r.Model != nil {
-		return r.translate(ctx, line, memory)
+		return r.translate(ctx, []string{line}, memory)
 	}
 	if remedy := (ast.Remedy{Kind: ast.RemedyAskModel}); !slices.Contains(refusal.Remedies, remedy) {
 		refusal.Hint, refusal.Remedies = cmp.Or(refusal.Hint, "write it as arithmetic"), append(refusal.Remedies, remedy)

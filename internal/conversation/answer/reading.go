@@ -25,6 +25,7 @@ type Reading struct {
 	Source  string // the line, or what the model made of it
 	ByModel bool   // so the asker must be shown it
 
+	turns       []string // with the model, of which the last is its reply
 	tree        *ast.Program
 	interpreter *eval.Interpreter // which has gone as far as it can without a call
 	program     *graph.Graph      // as calls and single operations; nil if it needs more than those

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/primer"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
 )
 
@@ -55,12 +57,11 @@ func isFaultOfForm(refusal *ast.Error) bool {
 	return slices.Contains([]ast.Code{ast.CodeSyntax, ast.CodeAmbiguous, ast.CodeUnboundName, ast.CodeNotMath, ast.CodeBadCall}, refusal.Code)
 }
 
-// translate has the model write a question as a program.
-func (r Reader) translate(ctx context.Context, question string, memory *Memory) (Reading, error) {
+// translate has the model write a question as a program. The turns are the question, and any tries so far.
+func (r Reader) translate(ctx context.Context, turns []string, memory *Memory) (Reading, error) {
 	prompt := instructions(memory, r.ModelAgents.Overview(ctx))
-	turns := []string{question}
 	var diagnostic string
-	for range maxTries {
+	for len(turns)/2 < maxTries {
 		reply, err := r.Model.Reply(ctx, prompt, turns)
 		if err != nil {
 			return Reading{}, err
@@ -75,7 +76,7 @@ func (r Reader) translate(ctx context.Context, question string, memory *Memory) 
 			continue
 		}
 		reading, err := r.parse(ctx, source, memory.options(), r.ModelAgents)
-		if reading.ByModel = true; err == nil {
+		if reading.ByModel, reading.turns = true, slices.Concat(turns, []string{reply}); err == nil {
 			err = showsWork(reading)
 		}
 		refusal, refused := errors.AsType[*ast.Error](err)
@@ -90,6 +91,40 @@ func (r Reader) translate(ctx context.Context, question string, memory *Memory) 
 		turns = append(turns, reply, diagnostic+"\n"+signatures+"Reply with the corrected program alone, or "+declined+".")
 	}
 	return Reading{}, fmt.Errorf("%w; the last was refused at %s", ErrNoExpression, diagnostic)
+}
+
+// Settle evaluates a reading. If a model's program misread the shape of a tool's answer, and wrote
+// nothing, the model is shown that shape and tries again. Show is told of each new reading before its calls.
+func (r Reader) Settle(ctx context.Context, reading Reading, memory *Memory, show func(Reading)) (*Answer, error) {
+	for {
+		answer, err := reading.Evaluate(ctx, memory)
+		misread := misreading(err)
+		if misread == "" || !reading.ByModel || len(reading.turns)/2 >= maxTries {
+			return answer, err
+		}
+		mended, unmended := r.translate(ctx, append(reading.turns, misread+"Reply with the corrected program alone, or "+declined+"."), memory)
+		if unmended != nil {
+			return nil, cmp.Or(ctx.Err(), err) // which says more than that the model gave up
+		}
+		reading = mended
+		show(reading)
+	}
+}
+
+// misreading gives the place and the shape from an error, or nothing. The rest
+// of the error may quote a value, or suggest a default that would hide the mistake.
+func misreading(err error) string {
+	refusal, ok := errors.AsType[*ast.Error](err)
+	if !ok || refusal.Code != ast.CodeRemote || len(refusal.Writes) > 0 {
+		return ""
+	}
+	for line := range strings.SplitSeq(refusal.Hint, "\n") {
+		if strings.HasPrefix(line, reply.ShapeIntro) {
+			place := ast.Error{Source: refusal.Source, Span: refusal.Span, Message: "this does not fit what the tool answered", Hint: line}
+			return shorten.End(place.Report(), maxShown) + "\n"
+		}
+	}
+	return ""
 }
 
 var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d_]+\.([\pL\d_-]+|"[^"\n]+")`) })

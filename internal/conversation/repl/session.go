@@ -91,13 +91,13 @@ func (s *Session) calculate(ctx context.Context, line string) error {
 	if reading.ByModel { // before any of its calls, which may fail
 		s.note(reading.Note())
 	}
-	result, err := reading.Evaluate(ctx, &s.Memory)
+	result, err := s.Reader.Settle(ctx, reading, &s.Memory, func(mended answer.Reading) { s.note(mended.Note()) })
 	if err != nil {
 		return err
 	}
 	s.Memory.Keep(result)
 	if result.Definition == "" {
-		s.last = &reading
+		s.last = &result.Reading
 	}
 	if s.interactive && !reading.ByModel && answer.InWords(line) {
 		s.note(reading.Note())

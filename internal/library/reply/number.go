@@ -46,17 +46,17 @@ func standsFor(d ast.Data, tool string) (ast.Data, error) {
 		if len(d.Items) == 1 && (namesResult(d.Items[0].Name) || namesAnswerOf(tool, d.Items[0].Name)) {
 			return standsFor(d.Items[0], tool)
 		}
-		return ast.Data{}, fmt.Errorf("%w: %s", ErrRecord, Shape(d))
+		return ast.Data{}, errors.New("a record is not a number: " + Shape(d))
 	case ast.KindList:
 		return ast.Data{}, errors.New("a list is not a number: " + Shape(d))
 	}
 	return ast.Data{}, errors.New(ast.FormatData(d) + " is not a number")
 }
 
-// ErrRecord is wrapped by the error for a record from which a member must be picked.
-var ErrRecord = errors.New("a record is not a number")
+// ErrFault is wrapped by the error for a record that reports a fault, and so has no member worth picking.
+var ErrFault = errors.New("the answer reports a fault")
 
-func faultIn(d ast.Data) error { return errors.New("the answer reports a fault: " + excerpt(d)) }
+func faultIn(d ast.Data) error { return fmt.Errorf("%w: %s", ErrFault, excerpt(d)) }
 
 func namesResult(name string) bool {
 	return slices.Contains([]string{"result", "answer", "value", "total", "sum", "difference", "product", "quotient", "remainder"}, strings.ToLower(name))

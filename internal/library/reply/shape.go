@@ -15,6 +15,9 @@ const (
 	shownLength  = 600
 )
 
+// ShapeIntro opens the line of a hint that gives a Shape.
+const ShapeIntro = "it is "
+
 // Shape describes a value for an error, in one short line:
 // {base: text, rates: {EUR: number}, days: [7 of {high: number}]}.
 func Shape(d ast.Data) string {

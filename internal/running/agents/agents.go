@@ -120,7 +120,7 @@ func (s *Set) each(tools func(context.Context, *agent) ([]ast.Tool, error)) map[
 	}
 	all := map[string]ast.Agent{}
 	for name, a := range s.byName {
-		known := ast.Agent{ID: a.ID, Tools: func(ctx context.Context) ([]ast.Tool, error) { return tools(ctx, a) }}
+		known := ast.Agent{ID: a.ID, Excludes: a.excluded, Tools: func(ctx context.Context) ([]ast.Tool, error) { return tools(ctx, a) }}
 		if a.Reads != nil {
 			known.Reads = a.Reads.Match
 		}

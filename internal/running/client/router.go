@@ -74,7 +74,7 @@ func (r *Router) Listed(declared map[string]ast.Agent) map[string]ast.Agent {
 	for name, agent := range declared {
 		var once sync.Once
 		var tools []ast.Tool
-		listed[name] = ast.Agent{ID: agent.ID, Reads: agent.Reads, Tools: func(ctx context.Context) ([]ast.Tool, error) {
+		listed[name] = ast.Agent{ID: agent.ID, Reads: agent.Reads, Excludes: agent.Excludes, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := agent.Tools(ctx); err != nil || agent.ID == "" {
 				return nil, err
 			}

@@ -61,7 +61,7 @@ func planTool(opts Options) *tool {
 func plannable(set *agents.Set) map[string]ast.Agent {
 	all, listed := set.Declared(), set.Unlimited().Listed()
 	for name, declared := range all {
-		all[name] = ast.Agent{ID: declared.ID, Reads: declared.Reads, Tools: func(ctx context.Context) ([]ast.Tool, error) {
+		all[name] = ast.Agent{ID: declared.ID, Reads: declared.Reads, Excludes: declared.Excludes, Tools: func(ctx context.Context) ([]ast.Tool, error) {
 			if _, err := declared.Tools(ctx); err != nil {
 				return nil, err
 			}
