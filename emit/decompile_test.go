@@ -59,13 +59,13 @@ func TestDecompileLeavesOtherTasksAsTheyCame(t *testing.T) {
 		return strings.Replace(task(otherID, "notify", `"text":`+text, 0, total), `,"params"`, `,"executeOnParentFailure":true,"params"`, 1)
 	}
 	assert.Equal(t,
-		body(lookUp, task(calculatorID, "addList", `"args":[1.5,2,3]`), task(calculatorID, "multiply", `"a":`+ref(1, "0")+`,"b":`+ref(0, "last"), 0, 1), notify(2)),
+		body(lookUp, task(calculatorID, "addList", `"args":[1.5,2,3]`), task(calculatorID, "multiply", `"a":`+ref(1, "0")+`,"b":`+ref(0, "last"), 0, 1), notify(1)),
 		replan(t, body(
 			lookUp,
 			task(calculatorID, "add", `"a":1.5,"b":2`),
 			task(calculatorID, "add", `"a":`+ref(1, "0")+`,"b":3`, 1),
 			task(calculatorID, "multiply", `"a":`+ref(2, "0")+`,"b":`+ref(0, "last"), 0, 2),
-			notify(3),
+			notify(2),
 		)))
 }
 

@@ -18,6 +18,7 @@ type candidate struct {
 	cost     cost.Cost // until it is scheduled, the least that it is likely to cost
 	operands int
 	state    state
+	fault    check.Fault // if it is rejected
 }
 
 type state uint8
@@ -38,28 +39,19 @@ var searchingModes = [...]Mode{Default, MinimizeRounds, MinimizeTasks}
 
 // aim is what a mode seeks.
 type aim struct {
-	limit      cost.Cost
-	tasksFirst bool
+	mode    Mode
+	written cost.Cost
 }
 
-func (s *search) aimOf(mode Mode) aim {
-	a := aim{limit: s.Written}
-	switch mode {
-	case MinimizeRounds:
-		a.limit.Tasks *= rewrite.RoundsAllowance
-	case MinimizeTasks:
-		a.limit.Rounds, a.tasksFirst = math.MaxInt, true
-	}
-	a.limit.Tasks = min(a.limit.Tasks, MaxTasks)
-	return a
-}
+func (s *search) aimOf(mode Mode) aim { return aim{mode, s.Written} }
 
-// prefers reports whether x is better than y. A plan past the limit is a last resort.
+// prefers reports whether x is better than y. A plan past the limit is a last
+// resort, for where as written fails the check, and then no few rounds are worth any number of tasks.
 func (a aim) prefers(x, y cost.Cost) bool {
 	if a.allows(x) != a.allows(y) {
 		return a.allows(x)
 	}
-	return isCheaper(x, y, a.tasksFirst)
+	return isCheaper(x, y, a.mode == MinimizeTasks || max(x.Tasks, y.Tasks) > rewrite.RoundsAllowance*a.written.Tasks)
 }
 
 // isCheaper compares by rounds and then by tasks, or the other way round.
@@ -70,17 +62,23 @@ func isCheaper(x, y cost.Cost, tasksFirst bool) bool {
 	return x.Rounds < y.Rounds
 }
 
-func (a aim) allows(c cost.Cost) bool { return c.Tasks <= a.limit.Tasks && c.Rounds <= a.limit.Rounds }
+func (a aim) allows(c cost.Cost) bool {
+	allowance := 1.0
+	switch {
+	case a.mode == MinimizeRounds:
+		allowance = rewrite.RoundsAllowance
+	case a.mode == Default && 2*c.Rounds <= a.written.Rounds:
+		allowance = rewrite.DefaultAllowance
+	}
+	return float64(c.Tasks) <= min(allowance*float64(a.written.Tasks), MaxTasks) && (c.Rounds <= a.written.Rounds || a.mode == MinimizeTasks)
+}
 
-// choose returns the mode's best candidate that passes the check, or nil, and reports
-// whether a better one failed it.
-func (s *search) choose(mode Mode) (best *candidate, lost bool) {
-	for goal := s.aimOf(mode); ; {
-		switch best = s.first(goal, estimated); {
-		case best == nil:
-			return nil, true
-		case best.state == accepted:
-			return best, goal.prefers(s.first(goal, rejected).cost, best.cost)
+// choose returns the mode's best candidate that passes the check, or nil.
+func (s *search) choose(mode Mode) *candidate {
+	for {
+		switch best := s.first(s.aimOf(mode), estimated); {
+		case best == nil || best.state == accepted:
+			return best
 		case best.state == estimated:
 			best.plan, best.cost = s.schedule(best.version, schedule.Usual)
 			best.state = scheduled
@@ -125,6 +123,9 @@ func (s *search) verify(c *candidate) {
 			c.plan, c.cost, c.state = plan, price, accepted
 			return
 		}
+		if try == 0 {
+			c.fault = fault
+		}
 		if fault.Closer(s.closest) {
 			s.closest = fault
 		}
@@ -135,3 +136,29 @@ func (s *search) verify(c *candidate) {
 	}
 	c.state = rejected
 }
+
+// maxMiss is the relative error past which a plan is too far off to be worth a mention.
+const maxMiss = 1e-3
+
+// forgone returns the mode's best plan among those that only their error rules out, if it
+// takes at most half the rounds of the chosen one, and saves more than two.
+func (s *search) forgone(mode Mode) *Forgone {
+	goal := s.aimOf(mode)
+	best := s.first(goal, accepted)
+	if mode == AsWritten || best == nil {
+		return nil
+	}
+	chosen := best.cost
+	for _, c := range s.candidates {
+		if c.fault.Kind == check.Inaccurate && c.fault.Miss <= maxMiss && goal.prefers(c.cost, best.cost) {
+			best = c
+		}
+	}
+	if best.cost.Rounds > min(chosen.Rounds/2, chosen.Rounds-3) {
+		return nil
+	}
+	return &Forgone{Cost(best.cost), roundedUp(best.fault.Within)}
+}
+
+// roundedUp returns the power of ten above x, for a user to type.
+func roundedUp(x float64) float64 { return math.Pow10(int(math.Floor(math.Log10(x))) + 1) }

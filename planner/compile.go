@@ -162,7 +162,9 @@ func (c *compilation) compile(mode Mode) (*Plan, error) {
 	if len(c.walk.Visit(c.graph, root)) > MaxTasks && c.model.Total(c.walk).Tasks > MaxTasks {
 		return nil, c.tooManyTasks()
 	}
-	return c.plan(), nil
+	plan := c.plan()
+	plan.Forgone = c.search.forgone(mode)
+	return plan, nil
 }
 
 // plan copies out of the graph the plan that c.walk has visited.

@@ -28,7 +28,7 @@ func (h Hooks) Compile(program *graph.Graph, opts Options) (*Plan, error) {
 
 // Strategies returns the name of each strategy, and of each pass in any.
 func Strategies() (names, passes []string) {
-	for _, table := range [][]strategy{strategies, {again}, fallbacks} {
+	for _, table := range [][]strategy{strategies, {again}} {
 		for _, s := range table {
 			names = append(names, s.name)
 			for _, pass := range s.passes {

@@ -3,6 +3,7 @@ package planner_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,8 +15,12 @@ import (
 
 func TestNoModeIsBeatenAtItsOwnAim(t *testing.T) {
 	t.Parallel()
+	// In these, a version takes far fewer tasks once it is scheduled than was estimated.
+	texts := slices.Repeat([]string{repeated("h = 1.1", "h = h*0.93 + (# + 0.37)", 100, "h")}, 3)
 	for seed := range *cases {
-		text := generate(seed, decimal).text
+		texts = append(texts, generate(seed, decimal).text)
+	}
+	for seed, text := range texts {
 		opts := planner.Options{Target: builtin(t, []string{"edenlayer", "pi", "calcc"}[seed%3])}
 		outcomes := planner.ArrangeModes(t.Context(), parse(t, text), opts)
 		if outcomes[planner.AsWritten].Err != nil {
@@ -25,7 +30,7 @@ func TestNoModeIsBeatenAtItsOwnAim(t *testing.T) {
 		for _, other := range optimising {
 			assert.LessOrEqual(t, of(planner.MinimizeRounds).Rounds, of(other).Rounds, text)
 			assert.LessOrEqual(t, of(planner.MinimizeTasks).Tasks, of(other).Tasks, text)
-			if of(other).Tasks <= of(planner.AsWritten).Tasks {
+			if c, written := of(other), of(planner.AsWritten); c.Tasks <= written.Tasks || 2*c.Tasks <= 3*written.Tasks && 2*c.Rounds <= written.Rounds {
 				assert.LessOrEqual(t, of(planner.Default).Rounds, of(other).Rounds, text)
 			}
 		}

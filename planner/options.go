@@ -10,8 +10,8 @@ import (
 type Mode uint8
 
 const (
-	// Default seeks the fewest rounds, then the fewest tasks, and takes no more
-	// of either than AsWritten.
+	// Default seeks the fewest rounds, then the fewest tasks, and takes no more rounds than
+	// AsWritten. It takes no more tasks, or up to half as many again in at most half the rounds.
 	Default Mode = iota
 	// MinimizeRounds is Default with up to three times the tasks to spend.
 	MinimizeRounds

@@ -19,6 +19,8 @@ type Plan struct {
 	Rounded bool
 	// Precomputed lists the outermost parts that Options.Precompute evaluated, in source order.
 	Precomputed []Part
+	// Forgone, unless it is nil, is a much shorter plan that is not accurate enough.
+	Forgone *Forgone
 
 	// Graph is the calls and the arithmetic that the tasks do.
 	Graph *graph.Graph
@@ -26,6 +28,12 @@ type Plan struct {
 	Calls map[graph.ID]*eval.Call
 	// Cut says why a plan from NextStage does not reach the end of the program, or is nil.
 	Cut *ast.Error
+}
+
+// Forgone describes a plan that was dropped for its error.
+type Forgone struct {
+	Cost
+	Within float64 // a value of Options.Within that accepts it
 }
 
 // Part is a stretch of the source, and its value.

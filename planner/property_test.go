@@ -146,6 +146,35 @@ func distance(x float64, truth *big.Rat) (absolute, relative float64) {
 	return absolute, math.Abs(relative)
 }
 
+// risk returns the running error bound of a plan of arithmetic, means and whole powers.
+func risk(plan *planner.Plan) float64 {
+	inherited := make([]float64, len(plan.Tasks))
+	for i, task := range plan.Tasks {
+		for j, arg := range task.Args {
+			off := 0x1p-53 * math.Abs(arg.Value)
+			if arg.Task != planner.Literal {
+				off += inherited[arg.Task]
+			}
+			switch {
+			case task.Op == ast.Multiply:
+				off *= task.Args[1-j].Value
+			case task.Op == ast.Divide && j == 0:
+				off /= task.Args[1].Value
+			case task.Op == ast.Divide:
+				off *= task.Value / arg.Value
+			case task.Op == ast.Pow && j == 0:
+				off *= task.Args[1].Value * math.Pow(arg.Value, task.Args[1].Value-1)
+			case task.Op == ast.Pow && task.Value != 0:
+				off *= task.Value * math.Log(math.Abs(task.Args[0].Value))
+			case task.Op == ast.Mean:
+				off /= float64(len(task.Args))
+			}
+			inherited[i] += math.Abs(off)
+		}
+	}
+	return inherited[len(inherited)-1] + 0x1p-53*math.Abs(plan.Value())
+}
+
 func TestGuarantees(t *testing.T) {
 	t.Parallel()
 	for kind, number := range numberKinds {
@@ -166,11 +195,12 @@ func TestGuarantees(t *testing.T) {
 func checkGuarantees(t *testing.T, source generated, agent *target.Target) (planned int) {
 	t.Helper()
 	program := parse(t, source.text)
-	written, writtenErr := planner.Arrange(context.Background(), program, planner.Options{Target: agent, Mode: planner.AsWritten})
+	outcomes := planner.ArrangeModes(t.Context(), program, planner.Options{Target: agent})
+	written, writtenErr := outcomes[planner.AsWritten].Plan, outcomes[planner.AsWritten].Err
 	var byDefault planner.Cost
 	for _, mode := range optimising {
 		about := fmt.Sprintf("%s, %s: %s", agent.Name, mode, source.text)
-		plan, err := planner.Arrange(context.Background(), program, planner.Options{Target: agent, Mode: mode})
+		plan, err := outcomes[mode].Plan, outcomes[mode].Err
 		if err != nil {
 			_, refused := errors.AsType[*ast.Error](err)
 			require.True(t, refused, about)
@@ -192,15 +222,17 @@ func checkGuarantees(t *testing.T, source generated, agent *target.Target) (plan
 			require.Zero(t, absolute, about)
 		}
 		// The planner knows the truth to 1e-18, not to the last digit.
-		require.True(t, absolute <= writtenAbsolute*(1+1e-4) || source.value.Sign() != 0 && relative <= 1e-13*(1+1e-4), about)
+		require.True(t, absolute <= max(writtenAbsolute, risk(written))*(1+1e-4) || source.value.Sign() != 0 && relative <= 1e-13*(1+1e-4), about)
 		limit := written.Cost()
 		switch mode {
 		case planner.Default:
-			byDefault = plan.Cost()
+			if byDefault = plan.Cost(); 2*byDefault.Rounds <= limit.Rounds {
+				limit.Tasks += limit.Tasks / 2
+			}
 		case planner.MinimizeRounds:
 			limit = planner.Cost{Tasks: 3 * limit.Tasks, Rounds: byDefault.Rounds}
 		case planner.MinimizeTasks:
-			limit = planner.Cost{Tasks: byDefault.Tasks, Rounds: math.MaxInt}
+			limit = planner.Cost{Tasks: min(byDefault.Tasks, limit.Tasks), Rounds: math.MaxInt}
 		}
 		require.LessOrEqual(t, plan.Cost().Tasks, limit.Tasks, about)
 		require.LessOrEqual(t, plan.Cost().Rounds, limit.Rounds, about)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/decimal"
 )
 
@@ -24,7 +25,10 @@ func (c *compilation) outcome(mode Mode, startErr error) (plan *Plan, err error)
 	if err = startErr; err == nil {
 		plan, err = c.compile(mode)
 	}
-	if mode == AsWritten || err == nil && !c.isNoisy(plan) && !c.missesWhole || err != nil && !isInaccurate(err) {
+	flawed := isInaccurate(err) || err == nil && (c.isNoisy(plan) || c.missesWhole)
+	// If as written fails, a long plan has passed only by luck.
+	lucky := err == nil && c.search.candidates[0].state == rejected && c.search.forgone(Default) != nil
+	if mode == AsWritten || !flawed && !lucky {
 		return plan, err
 	}
 	repaired := c.repaired(mode)
@@ -32,6 +36,8 @@ func (c *compilation) outcome(mode Mode, startErr error) (plan *Plan, err error)
 	case c.ctx.Err() != nil:
 		return nil, c.ctx.Err()
 	case repaired == nil || err == nil && (c.isNoisy(repaired) || c.repair.missesWhole):
+		return plan, err
+	case !flawed && !isCheaper(cost.Cost(repaired.Cost()), cost.Cost(plan.Cost()), mode == MinimizeTasks):
 		return plan, err
 	}
 	answer := 0

@@ -47,8 +47,6 @@ const (
 	baseSteps, stepsPerOperand   = 20_000, 8
 	// largeSource is about the number of operands from which the effort may run out.
 	largeSource = 5000
-	// fallbackEffort, for each operand, is enough for one fallback however much has been spent.
-	fallbackEffort = 3
 )
 
 // detour is how many operands a version may have beyond the most that a mode allows,
@@ -98,17 +96,12 @@ func (s *search) explore() {
 		s.follow(how, written)
 	}
 	for _, mode := range searchingModes {
-		if best, _ := s.choose(mode); best != nil && best != written { // which has no sums and products to improve
+		if best := s.choose(mode); best != nil && best != written { // which has no sums and products to improve
 			s.follow(again, best)
 		}
 	}
 	for _, mode := range searchingModes {
-		_, lost := s.choose(mode)
-		for i := 0; lost && i < len(fallbacks); i++ {
-			s.effort = max(s.effort, fallbackEffort*s.operands)
-			s.follow(fallbacks[i], written)
-			_, lost = s.choose(mode)
-		}
+		s.choose(mode)
 	}
 }
 

@@ -14,21 +14,21 @@ type strategy struct {
 }
 
 var (
-	shortenSome = Shorten("shorten", Regrouping{Allowance: 1})
-	shortenFar  = Shorten("shorten far", Regrouping{Allowance: RoundsAllowance})
-	nearOne     = Shorten("shorten near one", Regrouping{Allowance: RoundsAllowance, NearOne: true})
-	inBlocks    = Shorten("shorten in blocks", Regrouping{Allowance: RoundsAllowance, Block: 16})
+	shortenSome  = Shorten("shorten", Regrouping{Allowance: DefaultAllowance})
+	shortenFar   = Shorten("shorten far", Regrouping{Allowance: RoundsAllowance})
+	nearOne      = Shorten("shorten near one", Regrouping{Allowance: RoundsAllowance, NearOne: MaxTasks})
+	firstNearOne = Shorten("shorten first near one", Regrouping{Allowance: RoundsAllowance, NearOne: 32})
 )
 
 // strategies are in order of promise, since a large program's effort runs out before the last.
 var strategies = []strategy{
-	{name: "usual", passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
-	{name: "recurrence", forChains: true, passes: []*Pass{Flatten, Collect, Squares, shortenSome, Spread, ShareInTime}},
+	{name: "usual", passes: []*Pass{Flatten, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
+	{name: "recurrence", forChains: true, passes: []*Pass{Flatten, Squares, shortenSome, Spread, ShareInTime}},
+	{name: "near one", passes: []*Pass{Flatten, Collect, Squares, nearOne}},
+	{name: "first near one", passes: []*Pass{Flatten, Collect, Squares, firstNearOne}},
 	{name: "far recurrence", forChains: true, passes: []*Pass{Flatten, Collect, Squares, shortenFar, FactorInTime, SpreadFar, ShareInTime}},
-	{name: "shared", passes: []*Pass{Flatten, Cancel, Group, FactorInTime, Cancel, Mean, Spread, Cancel, FactorInTime, Mean, Squares, ShareInTime}},
 	{name: "few tasks", passes: []*Pass{Inline, Cancel, Factor, Cancel, Mean, Spread, Cancel, Factor, Mean, Share, Chains}},
 	{name: "horner", forChains: true, passes: []*Pass{Inline, Cancel, Factor, Squares, shortenSome, Spread}},
-	{name: "far", forChains: true, passes: []*Pass{Inline, Cancel, Group, FactorInTime, Cancel, Mean, SpreadFar}},
 	{name: "one fraction", passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},
 	{name: "lowest terms", passes: []*Pass{Flatten, Fraction, Mean, Expand, Factor, Cancel, Mean, Spread, Mean}},
 	{name: "like terms", passes: []*Pass{Flatten, Expand, Group, ShareInTime}},
@@ -38,11 +38,4 @@ var strategies = []strategy{
 }
 
 // again starts from each mode's best candidate, where the others start from as written.
-var again = strategy{name: "again", passes: []*Pass{Spread, shortenSome, Spread}}
-
-// fallbacks are followed, one at a time, while a mode's best candidates fail the check.
-// They round differently, and shorter blocks of a chain round less.
-var fallbacks = []strategy{
-	{name: "near one", passes: []*Pass{Flatten, Collect, Squares, nearOne}},
-	{name: "blocks", passes: []*Pass{Flatten, Collect, Squares, inBlocks}},
-}
+var again = strategy{name: "again", passes: []*Pass{Inline, Cancel, SpreadFar, Group, shortenSome, Spread}}

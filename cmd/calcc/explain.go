@@ -97,6 +97,9 @@ func explain(cmd *cobra.Command, s subject, opts planner.Options) error {
 		return err
 	}
 	writeCosts(out, outcomes, opts.Mode)
+	if f := plan.Forgone; f != nil {
+		fmt.Fprintf(out, "\nAccuracy rules out a plan of %d tasks in %d rounds; --within %v accepts it.\n", f.Tasks, f.Rounds, f.Within)
+	}
 	return out.Flush()
 }
 

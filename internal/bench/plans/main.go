@@ -117,7 +117,7 @@ func behind(rows, fewerTools []costs) (count int) {
 		beaten := false
 		for _, mode := range modes {
 			beaten = beaten || row[mode].Rounds < row[planner.MinimizeRounds].Rounds || row[mode].Tasks < row[planner.MinimizeTasks].Tasks ||
-				row[mode].Rounds < row[planner.Default].Rounds && row[mode].Tasks <= row[planner.AsWritten].Tasks
+				row[mode].Rounds < row[planner.Default].Rounds && suitsDefault(row[mode], row[planner.AsWritten])
 		}
 		if fewerTools != nil {
 			other := fewerTools[i]
@@ -129,6 +129,10 @@ func behind(rows, fewerTools []costs) (count int) {
 		}
 	}
 	return count
+}
+
+func suitsDefault(c, written planner.Cost) bool {
+	return c.Tasks <= written.Tasks || 2*c.Tasks <= 3*written.Tasks && 2*c.Rounds <= written.Rounds
 }
 
 func format(c planner.Cost) string { return fmt.Sprintf("%d / %d", c.Tasks, c.Rounds) }

@@ -103,6 +103,7 @@ func TestWhatIsSaidBesideTheValue(t *testing.T) {
 	assert.Equal(t, []string{"Worked out here, for want of a tool: sqrt(7 + 9) = 4; ln(1) = 0."},
 		compile(t, request{Source: "3 * sqrt(7 + 9) + ln(1)", Precompute: true}).Notes)
 	assert.Equal(t, []string{"sub = 12, from t0", "answer 2 = 1.5, from t1"}, compile(t, request{Source: "sub = 3*4; sub, sub/8"}).Answers)
+	assert.Regexp(t, `^Accuracy rules out .* into Within`, compile(t, request{Source: "b(n) = if(n == 0, 1234567890123, b(n-1)*3 - 2469135780246); b(20)"}).Notes[0])
 	assert.Equal(t, "and 88 more", compile(t, request{Source: "(1..100) * 1.5"}).Answers[maxListed])
 	assert.Contains(t, compile(t, request{Source: "sin(2)^2 + cos(2)^2 - 1"}).Doubt, "not proved")
 }

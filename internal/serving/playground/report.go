@@ -86,6 +86,9 @@ func (r *report) addPlans(ctx context.Context, req *request, program *graph.Grap
 	}
 	r.addAnswers(chosen.Plan, answer)
 	r.addPrecomputed(chosen.Plan.Precomputed, program.Source)
+	if f := chosen.Plan.Forgone; f != nil {
+		r.note("Accuracy rules out a plan of %d tasks in %d rounds. To accept it, type %v into Within (--within).", f.Tasks, f.Rounds, f.Within)
+	}
 	r.addBody(chosen.Plan)
 	r.addWrites(chosen.Plan, req.agents)
 	if r.Planned = draw(chosen); req.options.Mode == planner.AsWritten {

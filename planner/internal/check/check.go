@@ -40,6 +40,7 @@ type Fault struct {
 	// The rest is for Inaccurate.
 	Answer int     // its position
 	Miss   float64 // its error, as a part of the true value
+	Within float64 // the least Limits.Within that would accept the plan
 	Strict bool    // a wider tolerance would not accept it
 }
 

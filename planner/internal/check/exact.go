@@ -39,7 +39,7 @@ type answer struct {
 	evaluator.Truth
 	// exact says that nothing but the true value will do.
 	exact bool
-	// allowed is the error up to which a rearranged plan is no worse than as written.
+	// allowed is the error up to which a rearranged plan risks no more than as written does.
 	allowed float64
 }
 
@@ -48,14 +48,14 @@ func (a *answer) errorOf(value float64) float64 { return math.Abs(value - a.Hi -
 // Reset makes e the policy for the plan as written, whose answers have these true values.
 func (e *Exact) Reset(m *cost.Model, written *ir.Walk, truths []evaluator.Truth, limits Limits) {
 	e.Model, e.limits, e.answers = m, limits, e.answers[:0]
-	marked := false
+	marked, risks := false, boundsOf(&m.Graph, written)
 	for i, arg := range e.Args(written.Root()) {
 		e.answers = append(e.answers, answer{})
 		a := &e.answers[i]
 		a.Truth, a.allowed = truths[i], math.Inf(1)
 		off := a.errorOf(e.Value(arg.Ref))
-		if isFinite(off) {
-			a.allowed = max(off, freeError*math.Abs(a.Hi))
+		if risk := max(off, risks.of(arg.Ref)); isFinite(risk) {
+			a.allowed = max(risk, freeError*math.Abs(a.Hi))
 		}
 		if a.exact = a.Whole && off == 0; a.Whole && !a.exact && math.Abs(a.Hi) < exactWholes {
 			if !marked {
@@ -116,10 +116,19 @@ func (e *Exact) Check(w *ir.Walk) Fault {
 			if a.Zero {
 				miss = off
 			}
-			return Fault{Kind: Inaccurate, Node: arg.Ref, Answer: i, Miss: miss, Strict: a.exact && e.limits.Within == 0}
+			return Fault{Kind: Inaccurate, Node: arg.Ref, Answer: i, Miss: miss, Within: e.largestError(w), Strict: a.exact && e.limits.Within == 0}
 		}
 	}
 	return Fault{}
+}
+
+func (e *Exact) largestError(w *ir.Walk) (largest float64) {
+	for i, arg := range e.Args(w.Root()) {
+		if a := &e.answers[i]; !a.Unknown {
+			largest = max(largest, a.errorOf(e.Value(arg.Ref))+a.Err)
+		}
+	}
+	return largest
 }
 
 // NoWorse reports whether a value for the i'th answer, from a plan that another

@@ -31,8 +31,8 @@ type facts struct {
 	divides bool
 	// exact says that for some inputs it has no rounding error at all.
 	exact bool
-	// division and fraction say that the arithmetic that gives it has one, or a literal with one.
-	division, fraction bool
+	// fractional says that the arithmetic that gives it divides, or meets a number that is not whole.
+	fractional bool
 	// mustVanish says that if it is exactly 0 as written, it must be so in the plan.
 	mustVanish bool
 	// singular says that the program may fault where it is 0, as it does for a divisor.
@@ -43,7 +43,7 @@ type facts struct {
 
 // maxCondition is the worst condition at which a known part, rounded in any order,
 // is still good to freeError.
-const maxCondition = freeError / 0x1p-53
+const maxCondition = freeError / roundoff
 
 func (s *guards) find(m *cost.Model, written *ir.Walk, pinned []ir.Operand) {
 	s.Model = m
@@ -54,7 +54,7 @@ func (s *guards) find(m *cost.Model, written *ir.Walk, pinned []ir.Operand) {
 	}
 	for _, r := range written.Order {
 		s.freezeIfSensitive(r)
-		s.freezeWholeArguments(r)
+		s.freezeArguments(r)
 		s.noteShape(r)
 	}
 	for _, r := range slices.Backward(written.Order) {
@@ -132,18 +132,17 @@ func (s *guards) freezeIfSensitive(r ir.Ref) {
 	s.facts.At(r).condition = condition
 }
 
-// freezeWholeArguments freezes an argument of a call that may be meant as a whole number,
-// such as a page or an identifier, if in another order it could miss by a last digit.
-func (s *guards) freezeWholeArguments(r ir.Ref) {
+// freezeArguments freezes an argument of a call, where a last digit may matter, unless it is
+// known and either is not whole or comes out whole in any order.
+func (s *guards) freezeArguments(r ir.Ref) {
 	n, own := s.At(r), s.facts.At(r)
 	for _, arg := range s.Args(r) {
 		below, value := s.facts.Get(arg.Ref), math.Abs(s.Value(arg.Ref))
 		switch {
 		case n.Op == ir.Task:
-			own.division = own.division || below.division || n.Fn == ast.Divide || n.Fn == ast.Mean || n.Fn == ast.Pow && s.Value(arg.Ref) < 0
-			own.fraction = own.fraction || below.fraction || s.IsLiteral(arg.Ref) && isFractional(value)
+			own.fractional = own.fractional || below.fractional || isFractional(value) || n.Fn == ast.Divide || !n.Algebra().IsAlgebra()
 		case n.Op != ir.Call:
-		case below.division && !below.fraction, value == math.Trunc(value) && (below.fraction || value >= exactWholes):
+		case s.At(arg.Ref).Unknown, !isFractional(value) && (below.fractional || value >= exactWholes):
 			s.set(arg.Ref, ir.Frozen)
 		}
 	}

@@ -20,6 +20,11 @@ import (
 // maxPlaces is the largest power of ten that float64 holds exactly.
 const maxPlaces = 22
 
+// maxOutgrown is how many products may have more places. Past that the program is a long
+// recurrence, which whole numbers cannot hold. Its products then put off no division,
+// so that equal steps stay equal, and b*1.005 is b*(1005/1000).
+const maxOutgrown = 3
+
 // scaled stands for node / divisor / 10^places. Both divisions are put off, so
 // that they can be one, which rounds only once.
 type scaled struct {
@@ -34,13 +39,19 @@ type shifter struct {
 	has      func(ast.Op) bool
 	images   []scaled // by node of from
 	span     ast.Span
+	// Products may have mostPlaces, and outgrown counts those that would have more.
+	mostPlaces, outgrown int
 }
 
 // Shift returns p in whole numbers, or nil if it has no decimal point to move.
 // has says which operations the agent performs. calls maps the new program's
 // calls to those of p.
 func Shift(p *graph.Graph, has func(ast.Op) bool) (shifted *graph.Graph, calls map[graph.ID]graph.ID) {
-	s := shifter{from: p, to: graph.New(p.Source, 2*len(p.Nodes)), has: has, images: make([]scaled, len(p.Nodes))}
+	return shift(p, has, maxPlaces)
+}
+
+func shift(p *graph.Graph, has func(ast.Op) bool, mostPlaces int) (shifted *graph.Graph, calls map[graph.ID]graph.ID) {
+	s := shifter{from: p, to: graph.New(p.Source, 2*len(p.Nodes)), has: has, images: make([]scaled, len(p.Nodes)), mostPlaces: mostPlaces}
 	calls, moved := map[graph.ID]graph.ID{}, false
 	for id := range graph.ID(len(p.Nodes)) {
 		s.span = p.Nodes[id].Span
@@ -48,6 +59,9 @@ func Shift(p *graph.Graph, has func(ast.Op) bool) (shifted *graph.Graph, calls m
 		if moved = moved || s.images[id].places > 0; p.Nodes[id].Op == ast.Call {
 			calls[s.images[id].node] = id
 		}
+	}
+	if s.outgrown > maxOutgrown && mostPlaces > 0 {
+		return shift(p, has, 0)
 	}
 	if !moved {
 		return nil, nil
@@ -155,7 +169,10 @@ func (s *shifter) product(op ast.Op, args []scaled) (scaled, bool) {
 		result.places += arg.places
 	}
 	result.node = s.to.Add(op, s.span, nodes...)
-	return result, result.places <= maxPlaces
+	if result.places > s.mostPlaces {
+		s.outgrown++
+	}
+	return result, result.places <= s.mostPlaces
 }
 
 func (s *shifter) quotient(a, b scaled) (scaled, bool) {

@@ -177,6 +177,7 @@ func (g *Graph) mergeInto(kept []Operand, kind Op, arg Operand) Ref {
 			equal.Count += arg.Count
 			return merged
 		}
+		g.Afford(1) // so that a pass that piles up fences soon stops copying
 	}
 	return arg.Ref
 }

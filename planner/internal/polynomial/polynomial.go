@@ -19,6 +19,8 @@ type Problem struct {
 	Sums [][]Term
 	// Variables is how many there are. They are numbered from 0.
 	Variables int
+	// Known is how many steps are known to be enough. A first form with more is not improved.
+	Known int
 }
 
 // A small problem has few forms, so each search takes steps in proportion to the square of
@@ -34,6 +36,9 @@ const (
 func (c *Circuit) Solve(p Problem, budget *ir.Budget) {
 	c.budget = budget
 	size := c.load(p)
+	if c.tasks > p.Known {
+		return
+	}
 	steps, variables := baseSteps+stepsPerFactor*size, len(c.horner.order)
 	c.reorder(min(2*variables*variables, steps*factorsPerStep/(size+1)), size)
 	c.anneal(min(8*c.tasks*c.tasks, steps))

@@ -27,7 +27,11 @@ func (c *Context) collect(sum ir.Ref) ir.Ref {
 		if !l.count(sum) || l.uses < 2 {
 			continue
 		}
-		a, b := l.split(sum)
+		parts := l.split(once(sum))
+		a, b := parts[1], parts[0]
+		if c.Ready(b) > max(c.Ready(x), earlyRound) { // it has a second late value, which Shorten will find
+			continue
+		}
 		m := c.Begin()
 		c.Push(c.scaled(x, a), 1)
 		c.Splice(ir.Sum, b, 1)
@@ -80,40 +84,14 @@ func (l *linearizer) count(r ir.Ref) bool {
 	return true
 }
 
-// split returns r, which count has passed, as a*x + b.
-func (l *linearizer) split(r ir.Ref) (a, b ir.Ref) {
+// split returns r, which count has passed, as b + a*x.
+func (l *linearizer) split(r ir.Operand) row {
 	switch {
-	case r == l.x:
-		return ir.One, ir.Zero
-	case !l.mayUse(r):
-		return ir.Zero, r
-	case l.Op(r) == ir.Product:
-		for _, factor := range l.Args(r) {
-			if a, b := l.split(factor.Ref); a != ir.Zero {
-				return l.replaceFactor(r, factor, a), l.replaceFactor(r, factor, b)
-			}
-		}
-		return ir.Zero, r
+	case r.Ref == l.x:
+		return unitRow(1)
+	case !l.mayUse(r.Ref):
+		return row{r.Ref}
+	default:
+		return l.affineRow(r.Ref, l.split)
 	}
-	var room [stepOperands]ir.Operand
-	rests, slopes := room[:0], l.Begin()
-	for _, term := range l.Args(r) {
-		a, b := l.split(term.Ref)
-		l.Splice(ir.Sum, a, term.Count)
-		rests = append(rests, ir.Operand{Ref: b, Count: term.Count})
-	}
-	a = l.Combine(ir.Sum, slopes)
-	m := l.Begin()
-	l.PushAll(rests)
-	return a, l.Combine(ir.Sum, m)
-}
-
-func (l *linearizer) replaceFactor(product ir.Ref, factor ir.Operand, by ir.Ref) ir.Ref {
-	if by == ir.Zero {
-		return ir.Zero
-	}
-	m := l.Begin()
-	l.pushWithout(l.Args(product), factor)
-	l.Splice(ir.Product, by, 1)
-	return l.Combine(ir.Product, m)
 }

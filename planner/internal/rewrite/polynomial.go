@@ -24,7 +24,7 @@ var Polynomials = &Pass{Name: "polynomials", Extra: 40, Run: func(c *Context, ro
 	if sums == nil {
 		return root
 	}
-	problem.Variables = len(n.variables)
+	problem.Variables, problem.Known = len(n.variables), c.Written.Tasks
 	n.circuit.Solve(problem, &c.Budget)
 	n.built = make([]ir.Ref, n.circuit.Len())
 	next := 0

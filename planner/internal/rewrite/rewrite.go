@@ -19,8 +19,9 @@ type Pass struct {
 	Extra int
 }
 
-// RoundsAllowance is how many times the tasks of as written may be spent on rounds.
-const RoundsAllowance = 3
+// How many times the tasks of as written may be spent: by default on a plan that halves
+// the rounds, and where rounds are to be minimized.
+const DefaultAllowance, RoundsAllowance = 1.5, 3
 
 // Context is what passes work in.
 type Context struct {
@@ -39,6 +40,7 @@ type Context struct {
 	tasks  int32           // of the nodes that are held
 
 	factorer factorer
+	sketches []sketch // kept from one Spread to the next, since it needs many
 }
 
 // Estimate returns the cost model's price for a version, which Walk then describes.

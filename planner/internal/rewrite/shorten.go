@@ -23,27 +23,27 @@ func Shorten(name string, how Regrouping) *Pass {
 // Regrouping says how far Shorten goes.
 type Regrouping struct {
 	// Allowance is how many times the tasks of as written it may spend.
-	Allowance int
-	// Block, unless it is 0, is about the most steps that are composed together. Fewer round less.
-	Block int
-	// NearOne keeps a-1 in place of a, at twice the rounds. Squaring doubles the error
-	// of a, but not that of a-1, so a long loan keeps its last digits.
-	NearOne bool
+	Allowance float64
+	// NearOne keeps a-1 in place of a, at twice the rounds, in blocks of up to that many steps.
+	// Squaring doubles the error of a, but not that of a-1, so a long loan keeps its last digits.
+	NearOne int
 }
 
 const (
 	// minChain is the fewest steps that are worth regrouping.
 	minChain = 4
+	// minNearOne is the fewest rounds at which squaring loses enough for NearOne to matter.
+	minNearOne = 48
 	// budgetTries is how often the part of each chain is cut to fit the budget, and
 	// budgetMargin how far below the budget each try aims, since cost is not quite linear.
 	budgetTries, budgetMargin = 3, 0.95
 )
 
 func (c *Context) shorten(root ir.Ref, how Regrouping) ir.Ref {
-	if c.Ready(root) <= minChain || how.NearOne && c.At(root).Unknown { // a-1+1 would lose a small a
+	if c.Ready(root) <= minChain || how.NearOne > 0 && (c.Ready(root) < minNearOne || c.At(root).Unknown) { // a-1+1 would lose a small a
 		return root
 	}
-	before, budget := c.Estimate(root), how.Allowance*c.Written.Tasks
+	before, budget := c.Estimate(root), int(how.Allowance*float64(c.Written.Tasks))
 	s := &shortener{Context: c, Regrouping: how, part: 1}
 	for range budgetTries {
 		next := s.run(root)
@@ -67,38 +67,32 @@ type shortener struct {
 	length ir.Table[int32]  // of the chain from a node on
 	slack  ir.Table[int32]
 	chains ir.Table[*chain] // that a node is the latest step of
+	steps  ir.Table[*step]  // of a system, that gives a node
 	values []float64        // by node; see approximate
 }
 
 func (s *shortener) run(root ir.Ref) ir.Ref {
-	order := s.begin(root)
+	order := slices.Clone(s.begin(root))
+	slices.SortStableFunc(order, func(a, b ir.Ref) int { return int(s.Ready(a) - s.Ready(b)) })
 	s.chains.Reset(&s.Graph)
+	s.steps.Reset(&s.Graph)
 	s.findSlack(&s.slack)
-	s.findLinks(order)
+	s.findSystems(order)
+	s.findLinks(s.Walk.Order)
 	for _, r := range order {
 		s.Span = s.At(r).Span
-		link, linked := s.link(r)
-		if !linked {
-			s.images.Set(r, s.rebuild(r))
-			if s.next.Get(r) != ir.Zero {
-				s.startChain(r, root)
-			}
+		link := s.latest(r)
+		if s.next.Get(link.Ref) == r {
+			s.continueChain(r, link)
 			continue
 		}
-		ch := s.chains.Get(link.Ref)
-		*s.chains.At(r) = ch
-		if ch.plain > 0 {
-			ch.plain--
+		if st := s.steps.Get(r); st == nil {
 			s.images.Set(r, s.rebuild(r))
-			s.restart(ch, s.images.Of(r))
-			continue
+		} else if !st.taken {
+			s.take(st)
 		}
-		s.extend(ch, s.stepOf(r, link))
-		switch {
-		case s.next.Get(r) == ir.Zero:
-			s.images.Set(r, s.finish(ch))
-		case s.Walk.Uses(r) > 1:
-			s.images.Set(r, s.prefix(ch, len(ch.blocks)-1))
+		if s.next.Get(r) != ir.Zero {
+			s.startChain(r, root)
 		}
 	}
 	if next := s.images.Of(root); next != root {
@@ -131,16 +125,10 @@ func (s *shortener) findLinks(order []ir.Ref) {
 	s.next.Reset(&s.Graph)
 	for _, r := range slices.Backward(order) {
 		link := s.latest(r)
-		if s.Op(r).IsAlgebra() && link.Times() == 1 && !s.IsLiteral(link.Ref) && length.Get(r) >= length.Get(link.Ref) {
+		if s.Op(r).IsAlgebra() && s.steps.Get(r) == nil && link.Times() == 1 && !s.IsLiteral(link.Ref) && length.Get(r) >= length.Get(link.Ref) {
 			*s.next.At(link.Ref), *length.At(link.Ref) = r, length.Get(r)+1
 		}
 	}
-}
-
-// link returns the operand through which r continues a chain.
-func (s *shortener) link(r ir.Ref) (link ir.Operand, ok bool) {
-	link = s.latest(r)
-	return link, s.next.Get(link.Ref) == r
 }
 
 func (s *shortener) startChain(first, root ir.Ref) {
@@ -153,9 +141,23 @@ func (s *shortener) startChain(first, root ir.Ref) {
 	if regrouped < minChain || float64(s.slack.Get(last)) > s.part*float64(s.Ready(root)) {
 		regrouped = 0
 	}
-	ch := &chain{plain: steps - regrouped}
-	s.restart(ch, s.images.Of(first))
+	ch := &chain{plain: steps - regrouped, left: regrouped}
+	ch.restart(constant(s.images.Of(first)))
 	*s.chains.At(first) = ch
+}
+
+func (s *shortener) continueChain(r ir.Ref, link ir.Operand) {
+	ch := s.chains.Get(link.Ref)
+	if *s.chains.At(r) = ch; ch.plain > 0 {
+		ch.plain--
+		s.images.Set(r, s.rebuild(r))
+		ch.restart(constant(s.images.Of(r)))
+		return
+	}
+	if s.extend(ch, s.stepOf(r, link)); ch.left == 0 || s.Walk.Uses(r) > 1 {
+		after := s.prefix(ch)
+		s.images.Set(r, s.quotient(after.rows[1][0], after.rows[0][0]))
+	}
 }
 
 // stepOf returns what node r does to its link.
@@ -175,81 +177,6 @@ func (s *shortener) stepOf(r ir.Ref, link ir.Operand) matrix {
 	case link.Count > 0:
 		return s.affine(others, ir.Zero)
 	default:
-		return matrix{b: others, c: ir.One}
+		return matrix{rows: [maxValues + 1]row{unitRow(1), {others}}, size: 2, steps: 1}
 	}
-}
-
-// chain holds the steps so far as a few blocks, each of a lower rank than the one
-// before, like the bits of a binary counter. The first is the running value itself.
-// Where other nodes use the steps' values, this is Brent and Kung's parallel prefix.
-type chain struct {
-	plain  int // steps still to be left as they are
-	blocks []block
-}
-
-// block is some steps composed.
-type block struct {
-	matrix
-	rank  int32  // about half the round in which it is ready, since composing takes two
-	steps int    // how many
-	after matrix // the running value after it, as a constant map; the zero matrix until asked for
-}
-
-// valueRank is above any block's, so that the running value meets the steps only once
-// they are composed. It may well be late, and equal steps stay in equal blocks.
-const valueRank = math.MaxInt32 - 1
-
-func (s *shortener) restart(ch *chain, x ir.Ref) {
-	constant := matrix{b: x, d: ir.One}
-	ch.blocks = append(ch.blocks[:0], block{matrix: constant, rank: valueRank, after: constant})
-}
-
-func (s *shortener) extend(ch *chain, step matrix) {
-	next := block{matrix: step, rank: max(s.Ready(step.a), s.Ready(step.b)) / 2, steps: 1}
-	for len(ch.blocks) > 1 && ch.blocks[len(ch.blocks)-2].rank <= next.rank {
-		s.join(ch)
-		s.carry(ch)
-	}
-	ch.blocks = append(ch.blocks, next)
-	s.carry(ch)
-	if last := len(ch.blocks) - 1; s.Block > 0 && ch.blocks[last].steps >= s.Block {
-		s.restart(ch, s.prefix(ch, last))
-	}
-}
-
-// carry joins blocks until the last is of a lower rank than the one before.
-func (s *shortener) carry(ch *chain) {
-	for n := len(ch.blocks); n > 1 && ch.blocks[n-2].rank <= ch.blocks[n-1].rank; n-- {
-		s.join(ch)
-	}
-}
-
-// join composes the last two blocks.
-func (s *shortener) join(ch *chain) {
-	n := len(ch.blocks)
-	first, second := &ch.blocks[n-2], ch.blocks[n-1]
-	*first = block{matrix: s.compose(second.matrix, first.matrix), rank: max(first.rank, second.rank) + 1, steps: first.steps + second.steps}
-	if ch.blocks = ch.blocks[:n-1]; n == 2 {
-		first.after = first.matrix
-	}
-}
-
-// prefix returns the running value after block i.
-func (s *shortener) prefix(ch *chain, i int) ir.Ref {
-	from := i
-	for ch.blocks[from].after == (matrix{}) {
-		from--
-	}
-	for ; from < i; from++ {
-		ch.blocks[from+1].after = s.compose(ch.blocks[from+1].matrix, ch.blocks[from].after)
-	}
-	return s.quotient(ch.blocks[i].after.b, ch.blocks[i].after.d)
-}
-
-// finish returns the chain's last value.
-func (s *shortener) finish(ch *chain) ir.Ref {
-	for len(ch.blocks) > 1 {
-		s.join(ch)
-	}
-	return s.prefix(ch, 0)
 }

@@ -58,7 +58,6 @@ const (
 
 type sketcher struct {
 	*Context
-	sketches []sketch
 	// resultFlags are those of a computed value that is used whole.
 	resultFlags sketchFlags
 	divides     bool // some sketch does
