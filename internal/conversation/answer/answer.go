@@ -65,7 +65,7 @@ func (r Reader) Read(ctx context.Context, line string, memory *Memory) (Reading,
 	return Reading{}, refusal
 }
 
-// Evaluate, which may be called once, makes the calls, computes the answer, and makes sure that the memory,
+// Evaluate may be called once. It makes the calls, computes the answer, and makes sure that the memory,
 // which must be as it was for Read, has room for it.
 func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) {
 	result, err := r.interpreter.Finish(ctx, r.tree.Env.Caller)
