@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +24,6 @@ type Formula struct {
 	*reader
 	source string
 	env    grammar.Options // without the columns' names
-	width  int             // the cells up to the last that is used
 
 	// How a program reads depends on which cells are numbers, percentages, text or
 	// missing, and what it does on their text too. Rows that agree in those share the work.
@@ -50,9 +48,6 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, e
 		return nil, err
 	}
 	f := &Formula{reader: t, source: source, env: without(env, t.columns)}
-	for _, c := range f.columns {
-		f.width = max(f.width, c.index+1)
-	}
 	if t.calls && !t.AllRows {
 		t.totals = newTotals(t.heading, true)
 	}
@@ -71,19 +66,7 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, e
 // rowMayMend is true of an error that may come from taking every cell for a number.
 func (f *Formula) rowMayMend(err error) bool {
 	refusal, ok := errors.AsType[*ast.Error](err)
-	return ok && (refusal.Code == ast.CodeUnknownValue || f.tree != nil && refusal.Code == ast.CodeDomain && len(f.namedAt(refusal)) > 0)
-}
-
-// namedAt returns the positions of the columns that are named at an error's place.
-func (t *reader) namedAt(refusal *ast.Error) (columns []int) {
-	for id, node := range t.tree.Nodes {
-		if node.Kind == ast.NameExpr && refusal.Span.Start <= node.Span.Start && node.Span.End <= refusal.Span.End {
-			if i := slices.IndexFunc(t.columns, func(c column) bool { return c.name == t.tree.Text(ast.ID(id)) }); i >= 0 {
-				columns = append(columns, i)
-			}
-		}
-	}
-	return columns
+	return ok && (refusal.Code == ast.CodeUnknownValue || refusal.Code == ast.CodeDomain && len(f.namedAt(refusal)) > 0)
 }
 
 // check expands a program with an input for each column, and makes no calls.
@@ -205,7 +188,7 @@ func (f *Formula) Program(ctx context.Context, room *Room, row *Row) (*ast.Progr
 func (f *Formula) data(row *Row, cells []string) (data []ast.Data, err error) {
 	data = make([]ast.Data, len(f.columns))
 	for i := 0; i < len(data) && err == nil; i++ {
-		err = f.datum(&data[i], row, &f.columns[i], cells)
+		_, err = f.datum(&data[i], row, &f.columns[i], cells)
 	}
 	return data, err
 }
@@ -245,23 +228,12 @@ func (f *Formula) InRow(room *Room, row *Row, err error) error {
 	for _, i := range f.namedAt(refusal) {
 		c := &f.columns[i]
 		cell := cellAt(cells, c.index)
-		switch _, kind, _ := f.read(row, c, cell); {
-		case refusal.Code != ast.CodeDomain:
-		case kind == missingCell:
-			return &Error{row.Line, c.title, fmt.Errorf("the cell is %s; fill it in, or write (%s or 0)", emptyOr(cell), c.spelling())}
-		case kind == textCell && strings.Contains(refusal.Message, "number"):
-			return &Error{row.Line, c.title, notANumber(cell, f.Decimal)}
+		if _, kind, _ := f.read(row, c, cell); isAbout(refusal, kind, cell) {
+			return f.cellFault(row.Line, c, kind, cell, fmt.Sprintf("write (%s or 0)", c.spelling()))
 		}
 	}
 	refusal.Message += fmt.Sprintf(", in row %d", row.Line)
 	return err
-}
-
-func emptyOr(cell string) string {
-	if cell == "" {
-		return "empty"
-	}
-	return strconv.Quote(cell)
 }
 
 // SeemsTotal reports whether a row opens with a label that only a total has.

@@ -27,13 +27,14 @@ type Columns struct {
 	Lists map[string]ast.Data
 
 	table  *reader
-	texts  []firstText // by column
+	odd    []oddCell // each column's first text, and its first missing cell
 	doubts map[string]error
 }
 
-type firstText struct {
-	line int
-	cell string
+type oddCell struct {
+	line, column int
+	kind         cellKind
+	cell         string
 }
 
 // Lists reads the columns that a program names from the bytes of a table, without its totals.
@@ -46,31 +47,17 @@ func Lists(ctx context.Context, r io.Reader, opts Options, source string, env gr
 	if !t.AllRows {
 		t.totals = newTotals(t.heading, false)
 	}
-	c := &Columns{Lists: map[string]ast.Data{}, table: t, texts: make([]firstText, len(t.columns)), doubts: map[string]error{}}
-	rows, err := t.dataRows()
+	c := &Columns{Lists: map[string]ast.Data{}, table: t, doubts: map[string]error{}}
+	batches, count, err := t.dataRows()
 	if err != nil {
 		return nil, err
 	}
 	lists := make([][]ast.Data, len(t.columns))
 	for i := range lists {
-		lists[i] = make([]ast.Data, len(rows))
+		lists[i] = make([]ast.Data, 0, count)
 	}
-	for j := range rows {
-		cells, _, err := t.cells(&t.room, &rows[j], len(t.heading.titles))
-		if err != nil {
-			return nil, err
-		}
-		for i := range t.columns {
-			d, column := &lists[i][j], &t.columns[i]
-			switch err := t.datum(d, &rows[j], column, cells); {
-			case err != nil && source != "":
-				return nil, err
-			case err != nil:
-				c.doubts[column.name] = cmp.Or(c.doubts[column.name], err)
-			case d.Kind == ast.KindText && c.texts[i].line == 0:
-				c.texts[i] = firstText{rows[j].Line, d.Text}
-			}
-		}
+	if err := c.fill(lists, batches); err != nil {
+		return nil, err
 	}
 	for i, column := range t.columns {
 		if c.doubts[column.name] == nil {
@@ -80,38 +67,66 @@ func Lists(ctx context.Context, r io.Reader, opts Options, source string, env gr
 	return c, nil
 }
 
-// dataRows returns all the rows but the totals.
-func (t *reader) dataRows() (all []Row, err error) {
+func (c *Columns) fill(lists [][]ast.Data, batches [][]Row) error {
+	t := c.table
+	seen := make([][textCell + 1]bool, len(t.columns))
+	for b, rows := range batches {
+		for j := range rows {
+			cells, _, err := t.cells(&t.room, &rows[j], t.width)
+			if err != nil {
+				return err
+			}
+			for i := range t.columns {
+				lists[i] = lists[i][:len(lists[i])+1]
+				d, column := &lists[i][len(lists[i])-1], &t.columns[i]
+				kind, err := t.datum(d, &rows[j], column, cells)
+				switch {
+				case err != nil && t.tree != nil:
+					return err
+				case err != nil:
+					c.doubts[column.name] = cmp.Or(c.doubts[column.name], err)
+				case kind >= missingCell && !seen[i][kind]:
+					c.odd, seen[i][kind] = append(c.odd, oddCell{rows[j].Line, i, kind, cellAt(cells, column.index)}), true
+				}
+			}
+		}
+		batches[b] = nil
+	}
+	return nil
+}
+
+// dataRows returns all the rows but the totals, and counts them.
+func (t *reader) dataRows() (batches [][]Row, count int, err error) {
 	var totals []string
 	for size := 0; err == nil; {
 		var rows []Row
 		rows, err = t.next()
-		for _, row := range rows {
-			switch size += len(row.text); {
-			case row.isTotal:
-				totals = append(totals, fmt.Sprint(row.Line))
-			case row.fault != nil:
-				return nil, row.fault
-			default:
-				all = append(all, row)
+		for i := range rows {
+			if size += len(rows[i].text); rows[i].isTotal {
+				totals = append(totals, strconv.Itoa(rows[i].Line))
+			} else if rows[i].fault != nil {
+				return nil, 0, rows[i].fault
 			}
 		}
-		if len(all)*max(1, len(t.columns)) > maxCells || size > maxBytes {
-			return nil, fmt.Errorf("the table has more than %d cells in use, or %d MiB; --rows takes any number of rows", maxCells, maxBytes>>20)
+		if totals != nil {
+			rows = slices.DeleteFunc(rows, func(row Row) bool { return row.isTotal })
+		}
+		if batches, count = append(batches, rows), count+len(rows); count*max(1, len(t.columns)) > maxCells || size > maxBytes {
+			return nil, 0, fmt.Errorf("the table has more than %d cells in use, or %d MiB; --rows takes any number of rows", maxCells, maxBytes>>20)
 		}
 	}
 	switch {
 	case !errors.Is(err, io.EOF):
-		return nil, err
+		return nil, 0, err
 	case len(totals) == 1:
 		t.note("row %s holds totals, and is left out", totals[0])
 	case len(totals) > 1:
 		t.note("%d rows hold totals, and are left out: %s", len(totals), shorten.End(strings.Join(totals, ", "), 100))
 	}
-	if len(all) == 0 {
-		return nil, errors.New("the table has a heading but no rows")
+	if count == 0 {
+		return nil, 0, errors.New("the table has a heading but no rows")
 	}
-	return all, nil
+	return batches, count, nil
 }
 
 // Cause returns the fault of the table that is behind a program's error, if any.
@@ -123,13 +138,14 @@ func (c *Columns) Cause(err error) error {
 	if refusal.Code == ast.CodeUnboundName {
 		return c.doubts[strings.Trim(refusal.Source[refusal.Span.Start:refusal.Span.End], "`")]
 	}
-	i := slices.IndexFunc(c.texts, func(first firstText) bool {
-		return first.line > 0 && refusal.Code == ast.CodeDomain && strings.Contains(refusal.Message, strconv.Quote(first.cell))
-	})
-	if i < 0 {
-		return nil
+	named := c.table.namedAt(refusal)
+	for _, odd := range c.odd {
+		// Text tells by itself which cell it is from, and null does not.
+		if column := &c.table.columns[odd.column]; isAbout(refusal, odd.kind, odd.cell) && (odd.kind == textCell || slices.Contains(named, odd.column)) {
+			return c.table.cellFault(odd.line, column, odd.kind, odd.cell, fmt.Sprintf("write [x or 0 for x in %s]", column.spelling()))
+		}
 	}
-	return &Error{c.texts[i].line, c.table.columns[i].title, notANumber(c.texts[i].cell, c.table.Decimal)}
+	return nil
 }
 
 // Explain adds the table's columns to the error for a name that is not among them.

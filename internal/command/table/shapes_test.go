@@ -24,9 +24,10 @@ func outcome(answer ast.Data, err error) string {
 // A shape must give a row just what the row's own program gives it.
 func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 	const rowCount = 200
-	r, text := rand.New(rand.NewPCG(1, 2)), "a,b,n\n"
+	r, text := rand.New(rand.NewPCG(1, 2)), "a,b,n,kind,c\n"
 	for range rowCount {
-		text += fmt.Sprintf("%g,%g,%d\n", float64(r.IntN(9)-3)/2, float64(r.IntN(5))/4, r.IntN(7)-1)
+		text += fmt.Sprintf("%g,%g,%d,%s,%s\n", float64(r.IntN(9)-3)/2, float64(r.IntN(5))/4, r.IntN(7)-1,
+			[]string{"D", "C", "7", "", fmt.Sprint("shop ", r.IntN(999))}[r.IntN(5)], []string{"", "-", "0", "2.5", "(3)"}[r.IntN(5)])
 	}
 	for _, source := range []string{
 		"if(a > b, a - b, 1/b)",
@@ -38,6 +39,9 @@ func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 		"f(x) = if(x > 0, x, -x/2); f(a) - f(b)",
 		"if(n > 0, PMT(b, n, 100), sign(a))",
 		"if(sqrt(b) > a/3, comb(n + 1, 2), 0)",
+		`if(kind == "D", -a, a) + if(kind in ["C", "7"], n, 0)`,
+		`(c or 0) - (a or n), c is None, kind`,
+		`{"kind": kind or "none", "twice": 2 * a if kind != "C" else c}`,
 	} {
 		formula, err := table.NewFormula(t.Context(), strings.NewReader(text), table.Options{}, source, grammar.Options{})
 		require.NoError(t, err, source)

@@ -22,7 +22,6 @@ import (
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/textfile"
-	"github.com/calcc-dev/calcc/internal/library/shorten"
 )
 
 // Options says what a table cannot say of itself.
@@ -70,6 +69,7 @@ type reader struct {
 	tree    *ast.Program // nil if there is no source, or it cannot be read
 	usage
 	columns []column
+	width   int  // the cells up to the last that is used
 	spare   int  // empty cells that end each row, beyond the headings
 	hasMark bool // the text began with a byte-order mark
 
@@ -101,6 +101,7 @@ func open(ctx context.Context, r io.Reader, opts Options, source string, env gra
 		return nil, err
 	}
 	for i, c := range t.columns {
+		t.width = max(t.width, c.index+1)
 		t.columns[i].isText = slices.ContainsFunc(t.Text, func(name string) bool { return strings.EqualFold(nameOf(name), nameOf(c.title)) })
 	}
 	t.survey = newSurvey(t.heading, t.columns, opts.Decimal)
@@ -237,22 +238,24 @@ func (t *reader) read(row *Row, c *column, cell string) (number.Value, cellKind,
 }
 
 // datum sets d, which is zero, to a row's value for a column.
-func (t *reader) datum(d *ast.Data, row *Row, c *column, cells []string) error {
+func (t *reader) datum(d *ast.Data, row *Row, c *column, cells []string) (cellKind, error) {
 	cell := cellAt(cells, c.index)
 	v, kind, err := t.read(row, c, cell)
 	switch {
 	case c.doubt != nil:
-		return c.doubt
+		return kind, c.doubt
 	case err != nil:
-		return &Error{row.Line, c.title, err}
+		return kind, &Error{row.Line, c.title, err}
 	case kind == missingCell:
 		d.Kind = ast.KindNull
 	case kind == textCell:
 		d.Kind, d.Text = ast.KindText, cell
 	default:
-		d.Number, d.Percent, d.Text = v, kind == percentCell, cell
+		if d.Number, d.Percent = v, kind == percentCell; t.calls { // a tool may want it as text
+			d.Text = cell
+		}
 	}
-	return nil
+	return kind, nil
 }
 
 func firstFilled(cells []string) string {
@@ -268,25 +271,4 @@ func (t *reader) note(format string, args ...any) {
 	if t.Note != nil {
 		t.Note(fmt.Sprintf(format, args...))
 	}
-}
-
-// explain adds the table's columns to the errors for names that are not among them.
-func (t *reader) explain(err error) error {
-	hint := "use a column of the table (" + shorten.End(strings.Join(t.heading.spellings(), ", "), 200) + ")"
-	if !utf8.ValidString(strings.Join(t.heading.titles, "")) {
-		hint = saveAsUTF8 + ", since its heading is in another encoding,"
-	}
-	for _, refusal := range unboundNames(err) {
-		refusal.Hint = hint
-	}
-	return err
-}
-
-// unboundNames returns those of a program's errors that are about a name with no value.
-func unboundNames(err error) []*ast.Error {
-	first, ok := errors.AsType[*ast.Error](err)
-	if !ok {
-		return nil
-	}
-	return slices.DeleteFunc(append([]*ast.Error{first}, first.Others...), func(e *ast.Error) bool { return e.Code != ast.CodeUnboundName })
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/calcc-dev/calcc/ast/number"
 )
@@ -32,8 +31,10 @@ type totals struct {
 	texts    []bool  // by column: some row has text there
 
 	// held is a row that is in doubt if it is the last, as its fault says.
-	held    *Row
-	numbers []cellNumber // room
+	held *Row
+	// Of the row that is being judged:
+	numbers []cellNumber
+	empty   []int // columns
 }
 
 type sum struct {
@@ -61,12 +62,8 @@ func (ts *totals) pass(t *reader, rows []Row, atEnd bool) []Row {
 		ready, ts.held = []Row{*ts.held}, nil
 	}
 	for i := range rows {
-		if ts.judge(t, &rows[i]) {
-			if i < len(rows)-1 {
-				rows[i].fault = nil
-			} else if !atEnd {
-				ts.held, rows = &rows[i], rows[:i]
-			}
+		if ts.judge(t, &rows[i], i == len(rows)-1) && !atEnd {
+			ts.held, rows = &rows[i], rows[:i]
 		}
 	}
 	if ready == nil {
@@ -76,12 +73,16 @@ func (ts *totals) pass(t *reader, rows []Row, atEnd bool) []Row {
 }
 
 // judge reports whether the fault that it has given a row stands only if that is the last.
-func (ts *totals) judge(t *reader, row *Row) (ifLast bool) {
+func (ts *totals) judge(t *reader, row *Row, mayBeLast bool) (ifLast bool) {
 	cells, _, err := t.cells(&t.room, row, len(ts.sums))
 	if err != nil {
 		return false
 	}
 	label := ts.read(t, row, cells)
+	if label.wording == noTotal && !label.isBlank && !row.isApart && !mayBeLast {
+		ts.add()
+		return false
+	}
 	fit := ts.bestFit(t, label.wording == onlyTotal)
 	fault := func(format string, args ...any) { row.fault = &Error{Row: row.Line, Err: fmt.Errorf(format, args...)} }
 	switch worded := label.wording != noTotal; {
@@ -104,12 +105,12 @@ func (ts *totals) judge(t *reader, row *Row) (ifLast bool) {
 		fault("it has no label, and may hold totals; delete it, %s", allRowsHint)
 	case row.isApart:
 		fault("it stands apart below the table, and is unlike its rows; delete it, %s", allRowsHint)
-	case fit.usedTerms >= 3 && (fit.usedOthers == 0 || fit.isMostlySums()):
+	case mayBeLast && fit.usedTerms >= 3 && (fit.usedOthers == 0 || fit.isMostlySums()):
 		fault("it is the last, and adds up the %d rows above; delete it or label it Total, %s", fit.usedTerms, allRowsHint)
 		ifLast = true
 	}
 	if row.fault == nil || ifLast {
-		ts.add(cells)
+		ts.add()
 	}
 	return ifLast
 }
@@ -122,15 +123,17 @@ type label struct {
 	isBlank bool    // it lacks the cell by which every row above is known
 }
 
-// read finds a row's label, and leaves its numbers in ts.numbers.
+// read finds a row's label, and leaves its numbers and empty cells in ts.
 func (ts *totals) read(t *reader, row *Row, cells []string) (l label) {
-	ts.numbers = ts.numbers[:0]
+	ts.numbers, ts.empty = ts.numbers[:0], ts.empty[:0]
 	sawKey, sawTextKey := false, false
 	for i := range ts.sums {
-		cell, used := cellAt(cells, i), row.survey.used[i]
-		kind := textCell
+		used := row.survey.used[i]
+		cell, kind := cellAt(cells, i), textCell
 		switch {
-		case used || ts.rows < wideRows || cell == "":
+		case cell == "":
+			kind, ts.empty = missingCell, append(ts.empty, i)
+		case used || ts.rows < wideRows:
 			var v number.Value
 			var err error
 			if v, kind, err = row.survey.readCell(cell, i); kind == numberCell && err == nil || kind == percentCell && used {
@@ -154,10 +157,10 @@ func (ts *totals) read(t *reader, row *Row, cells []string) (l label) {
 }
 
 // add counts a row as data.
-func (ts *totals) add(cells []string) {
+func (ts *totals) add() {
 	ts.rows++
-	for i := range ts.gaps {
-		ts.gaps[i] = ts.gaps[i] || i >= len(cells) || strings.TrimSpace(cells[i]) == ""
+	for _, i := range ts.empty {
+		ts.gaps[i] = true
 	}
 	for _, n := range ts.numbers {
 		if s := &ts.sums[n.column]; n.value.Sign() != 0 {
