@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -27,6 +28,12 @@ func build(b *testing.B, dir string) string {
 // command returns a job that runs a program on the input file, and discards its output.
 func command(b *testing.B, input, binary string, args ...string) func() {
 	b.Helper()
+	return counted(b, new(time.Duration), input, binary, args...)
+}
+
+// counted is command, and adds each run's processor time to spent.
+func counted(b *testing.B, spent *time.Duration, input, binary string, args ...string) func() {
+	b.Helper()
 	return func() {
 		stdin, err := os.Open(input)
 		require.NoError(b, err)
@@ -38,6 +45,7 @@ func command(b *testing.B, input, binary string, args ...string) func() {
 		if err := process.Run(); process.ProcessState.ExitCode() != 1 || stderr.Len() > 0 {
 			require.NoError(b, err, "%.200s", stderr.String())
 		}
+		*spent += process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 	}
 }
 

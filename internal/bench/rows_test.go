@@ -1,14 +1,13 @@
 package bench
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/expr-lang/expr"
@@ -20,8 +19,6 @@ import (
 	"github.com/calcc-dev/calcc/grammar"
 )
 
-var rowCount = flag.Int("rows", 1_000_000, "the rows in the table of BenchmarkRows")
-
 var columns = []string{"price", "qty", "rate", "fee", "size", "years"}
 
 func randomRow(r *rand.Rand) []string {
@@ -31,15 +28,8 @@ func randomRow(r *rand.Rand) []string {
 	}
 }
 
-// formula is written so that both calcc and expr read it, unless it has a spelling for expr.
+// formula is written so that calcc, DuckDB and expr all read it, unless it has a spelling for expr.
 type formula struct{ name, text, forExpr string }
-
-func (f formula) peerText() string {
-	if f.forExpr != "" {
-		return f.forExpr
-	}
-	return f.text
-}
 
 // randomFormula is a random tree over the columns, that does not divide by zero whatever they hold.
 func randomFormula(r *rand.Rand, operators int) formula {
@@ -84,33 +74,20 @@ func formulas() []formula {
 }
 
 // writeRows writes a line for each of so many random rows, under a first line if there is one.
-func writeRows(b *testing.B, first string, count int, line func(cells []string) string) string {
+func writeRows(b *testing.B, name, first string, count int, line func(cells []string) string) string {
 	b.Helper()
 	r, text := rand.New(rand.NewPCG(*seed, 1)), []byte(first)
 	for range count {
 		text = append(append(text, line(randomRow(r))...), '\n')
 	}
-	path := filepath.Join(b.TempDir(), "rows")
+	path := filepath.Join(b.TempDir(), name)
 	require.NoError(b, os.WriteFile(path, text, 0o600))
 	return path
 }
 
 func writeTable(b *testing.B, count int) string {
 	b.Helper()
-	return writeRows(b, strings.Join(columns, ",")+"\n", count, func(cells []string) string { return strings.Join(cells, ",") })
-}
-
-// BenchmarkRows reports how many times faster eval --rows is, in wall time, than
-// a program with encoding/csv, one expr.Compile and a reused VM.
-func BenchmarkRows(b *testing.B) {
-	table, calcc, peer := writeTable(b, *rowCount), build(b, "../../cmd/calcc"), build(b, "exprrows")
-	for _, f := range formulas() {
-		b.Run(f.name, func(b *testing.B) {
-			ns := race(b, command(b, table, peer, f.peerText()), command(b, table, calcc, "eval", "--rows", "-", f.text))
-			b.ReportMetric(ns[0]/float64(*rowCount), "expr-ns/row")
-			b.ReportMetric(ns[0]/ns[1], "rows-x")
-		})
-	}
+	return writeTableOfKind(b, 0, count)
 }
 
 // BenchmarkPrepared reports how many times faster than vm.Run a prepared program gets from a row's
@@ -130,7 +107,7 @@ func BenchmarkPrepared(b *testing.B) {
 		b.Run(f.name, func(b *testing.B) {
 			prepared, err := eval.Prepare(b.Context(), f.text, grammar.Options{Inputs: columns})
 			require.NoError(b, err)
-			compiled, err := expr.Compile(f.peerText(), expr.Env(envs[0]))
+			compiled, err := expr.Compile(cmp.Or(f.forExpr, f.text), expr.Env(envs[0]))
 			require.NoError(b, err)
 			var machine vm.VM
 			ns := race(b, func() {
@@ -160,7 +137,7 @@ func BenchmarkCompileRows(b *testing.B) {
 	r := rand.New(rand.NewPCG(*seed, 2))
 	for range 3 {
 		f := randomFormula(r, 30)
-		lines := writeRows(b, "", count, func(cells []string) string {
+		lines := writeRows(b, "lines", "", count, func(cells []string) string {
 			return word.ReplaceAllStringFunc(f.text, func(name string) string { return cells[slices.Index(columns, name)] })
 		})
 		b.Run(f.name, func(b *testing.B) {
