@@ -122,11 +122,15 @@ func (c *evalCommand) appendResult(cmd *cobra.Command, dst []byte, result *eval.
 	if result.Withheld != nil {
 		return appendWithheld(dst, result.Withheld, line), nil
 	}
+	printNotes(cmd, result, line)
+	dst, err := c.appendAnswer(cmd, dst, result.Graph, result.Answer)
+	return dst, ast.AfterWrites(err, result.Writes)
+}
+
+func printNotes(cmd *cobra.Command, result *eval.Result, line int) {
 	for _, note := range result.Notes {
 		cmd.PrintErrf("note: %s%s\n", onLine(line), note)
 	}
-	dst, err := c.appendAnswer(cmd, dst, result.Graph, result.Answer)
-	return dst, ast.AfterWrites(err, result.Writes)
 }
 
 // appendWithheld gives each write a line, unless all are to share one line of a batch or a table.

@@ -47,7 +47,10 @@ func (s *sheetFormat) prepared(dst []byte, shape *evaluator.Prepared, values []n
 	}
 	answer, err := shape.Answer(s.cmd.Context(), values)
 	if err == nil {
-		dst, err = s.cells(dst, answer, line)
+		dst, err = s.cells(dst, &eval.Result{Answer: answer}, line)
+	}
+	if err == nil {
+		noteDoubt(s.cmd, answer, line)
 	}
 	return dst, err == nil
 }
@@ -57,16 +60,16 @@ func (s *sheetFormat) result(dst []byte, program *ast.Program, line int) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	dst, err = s.cells(dst, result.Answer, line)
-	return dst, ast.AfterWrites(err, result.Writes)
+	return s.cells(dst, result, line)
 }
 
-func (s *sheetFormat) cells(dst []byte, answer ast.Data, line int) ([]byte, error) {
-	text, fits := s.AppendAnswer(dst, answer)
+func (s *sheetFormat) cells(dst []byte, result *eval.Result, line int) ([]byte, error) {
+	text, fits := s.AppendAnswer(dst, result.Answer)
 	if !fits {
-		return nil, fmt.Errorf("the answer %.200s does not fit the columns that the first answer named; give every row the same members", ast.FormatData(answer))
+		return nil, ast.AfterWrites(fmt.Errorf("the answer %.200s does not fit the columns that the first answer named; give every row the same members",
+			ast.FormatData(result.Answer)), result.Writes)
 	}
-	noteDoubt(s.cmd, answer, line)
+	printNotes(s.cmd, result, line)
 	return text, nil
 }
 
@@ -74,7 +77,7 @@ func (s *sheetFormat) cells(dst []byte, answer ast.Data, line int) ([]byte, erro
 type earlyRow struct {
 	row    table.Row
 	room   table.Room
-	answer ast.Data
+	result *eval.Result
 	err    error
 }
 
@@ -87,13 +90,12 @@ func (w *rowWriter) head(rows []table.Row, atEnd bool) (batch.Job, []table.Row) 
 		early := earlyRow{row: rows[0]}
 		var program *ast.Program
 		if program, early.err = w.formula.Program(w.cmd.Context(), &early.room, &early.row); early.err == nil {
-			var result *eval.Result
-			if result, early.err = sheet.evaluate(w.cmd, program); early.err == nil {
-				early.answer = result.Answer
-			}
+			early.result, early.err = sheet.evaluate(w.cmd, program)
 		}
-		if w.early = append(w.early, early); early.err == nil && early.answer.Kind != ast.KindNull || len(w.early) == mostEarly {
-			sheet.Sheet = w.formula.NewSheet(&early.row, early.answer)
+		if w.early = append(w.early, early); early.err == nil && early.result.Answer.Kind != ast.KindNull {
+			sheet.Sheet = w.formula.NewSheet(&early.row, early.result.Answer)
+		} else if len(w.early) == mostEarly {
+			sheet.Sheet = w.formula.NewSheet(&early.row, ast.Data{})
 		}
 	}
 	if sheet.Sheet == nil && !atEnd && len(rows) == 0 {
@@ -110,7 +112,7 @@ func (w *rowWriter) writeEarly(out *batch.Output) {
 		early := &w.early[i]
 		begun, err := w.begin(out.Text, &early.room, &early.row), early.err
 		if err == nil {
-			out.Text, err = w.format.sheet.cells(begun, early.answer, early.row.Line)
+			out.Text, err = w.format.sheet.cells(begun, early.result, early.row.Line)
 		}
 		if err != nil {
 			out.Text = begun

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type varFlags struct {
 
 	given   []string       // after reading, the names in pairs
 	columns *table.Columns // after reading, if the file is a table
+	ballast []byte
 }
 
 func (v *varFlags) register(cmd *cobra.Command) {
@@ -50,6 +52,12 @@ func (v *varFlags) options(cmd *cobra.Command) (grammar.Options, error) {
 
 // withoutTable binds all but a table's columns, which are found by the program's names.
 func (v *varFlags) withoutTable() (opts grammar.Options, err error) {
+	// What a file holds stays live, so collecting while it is read would only mark it again and
+	// again. Ballast is never touched, and puts that off until about as much has been allocated.
+	if info, err := os.Stat(v.file); err == nil {
+		const bytesPerByte, most = 16, 256 << 20
+		v.ballast = make([]byte, min(bytesPerByte*info.Size(), most))
+	}
 	data := map[string]ast.Data{}
 	if v.file != "" && !v.hasTable() {
 		if data, err = variables.Read(v.file); err != nil {

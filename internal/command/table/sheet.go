@@ -11,6 +11,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
@@ -20,11 +21,16 @@ type Sheet struct {
 	names []string
 	kind  ast.Kind // of an answer whose items get a column each; otherwise KindNumber
 	comma bool     // is the decimal mark
+
+	layout evaluator.Layout
 }
 
 // NewSheet takes the names of the added columns from the first answer, which is that of this row.
 func (f *Formula) NewSheet(row *Row, first ast.Data) *Sheet {
 	s := &Sheet{Formula: f, comma: f.Decimal == Comma || f.Decimal == Unsaid && row != nil && f.showsComma(row)}
+	s.layout = func(dst []byte, answer *ast.Datum[graph.ID], appendNumber func([]byte, graph.ID) []byte) ([]byte, bool) {
+		return appendAnswer(s, dst, answer, appendNumber)
+	}
 	last := f.tree.Statements[len(f.tree.Statements)-1]
 	switch several := f.tree.Nodes[last].Kind == ast.ListExpr; {
 	case len(first.Items) > 0 && (first.Kind == ast.KindObject || first.Kind == ast.KindList && several):
@@ -78,7 +84,7 @@ func (s *Sheet) AppendRow(dst []byte, room *Room, row *Row) []byte {
 	text, width := row.text, len(s.heading.titles)
 	for count := room.count; count > width && count <= width+s.spare; count-- {
 		last := strings.LastIndexByte(text, s.heading.separator)
-		if !isEmptyRow(text[last:], s.heading.separator) {
+		if strings.Trim(text[last+1:], ` "`) != "" {
 			break
 		}
 		text = text[:last]
@@ -105,13 +111,7 @@ func (s *Sheet) AppendAnswer(dst []byte, answer ast.Data) (text []byte, fits boo
 
 // AppendPrepared is AppendAnswer for a shape's answer, if machine words are enough for that.
 func (s *Sheet) AppendPrepared(dst []byte, shape *evaluator.Prepared, values []number.Value) (text []byte, ok bool) {
-	if s.kind != ast.KindNumber || !shape.IsOneNumber() {
-		return nil, false
-	}
-	if text, ok = shape.Append(append(dst, s.heading.separator), values); ok {
-		text = s.endNumber(text, len(dst)+1)
-	}
-	return text, ok
+	return shape.AppendAs(dst, values, s.layout)
 }
 
 func appendAnswer[N any](s *Sheet, dst []byte, answer *ast.Datum[N], appendNumber func([]byte, N) []byte) (text []byte, fits bool) {

@@ -17,6 +17,9 @@ type frame struct {
 	steps []step
 	done  int // of the steps
 	scratch
+
+	appendNumber func([]byte, graph.ID) []byte // kept, so that no row allocates it
+	unprinted    bool                          // it has met a number that machine words cannot print
 }
 
 type step struct {
