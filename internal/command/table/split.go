@@ -123,14 +123,15 @@ func cellAt(cells []string, i int) string {
 	return ""
 }
 
-// isEmptyRow is also true of what Markdown puts around a table and under its heading.
+// isEmptyRow is also true of a rule of dashes, a row of signs for units, and the fence around a table in Markdown.
 func isEmptyRow(text string, separator byte) bool {
-	if text != "" && text[0] != separator && (isDigit(text[0]) || 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z') {
-		return false
+	for i := range len(text) {
+		if c := text[i]; isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' {
+			return false
+		}
 	}
-	const blanks = " \t\u00a0\""
-	isPadding := func(r rune) bool { return r == rune(separator) || strings.ContainsRune(blanks, r) }
-	rest := strings.TrimFunc(text, isPadding)
-	return rest == "" && strings.Count(text, `"`)%2 == 0 || rest == "```" ||
-		separator == '|' && strings.Contains(rest, "---") && strings.Trim(rest, "-:|+ ") == ""
+	if strings.IndexByte(text, separator) < 0 { // where a dash is a missing cell
+		return strings.TrimSpace(text) == "" || text == `""` || text == "```"
+	}
+	return strings.Trim(text, string(rune(separator))+" \t\u00a0\"-–—=:+$€£%") == "" && strings.Count(text, `"`)%2 == 0
 }

@@ -70,6 +70,7 @@ var sameTable = map[string]string{
 	"lines above":       "Qty\nQty,5\nExported,2025-06-20\n,Sales,\n,unit_price,qty\n0,1.5,2\n1,10,3\n",
 	"other columns":     "x,qty,x,2024,unit_price,\n?,2,,1,1.5,\n#N/A,3,,2,10\n",
 	"Markdown":          "```csv\nunit_price,qty\n1.5,2\n10,3\n```\n",
+	"units":             "unit_price,qty\n$,-\n1.5,2\n10,3\n",
 	"bars":              "unit_price|qty\n1.5|2\n10|3\n",
 	"Markdown's bars":   "| Unit Price | Qty |\n| ---: | :-: |\n| 1.5 | 2 |\n| 10 | 3 |\n",
 	"spare separators":  "x,unit_price,qty\na,1.5,2,\nb,10,3,\n",
