@@ -55,7 +55,7 @@ func (v *varFlags) withoutTable() (opts grammar.Options, err error) {
 	// What a file holds stays live, so collecting while it is read would only mark it again and
 	// again. Ballast is never touched, and puts that off until about as much has been allocated.
 	if info, err := os.Stat(v.file); err == nil {
-		const bytesPerByte, most = 16, 256 << 20
+		const bytesPerByte, most = 32, 256 << 20
 		v.ballast = make([]byte, min(bytesPerByte*info.Size(), most))
 	}
 	data := map[string]ast.Data{}

@@ -29,7 +29,7 @@ type amount struct {
 	marks    marks
 	currency string
 	percent  bool
-	// ledger is true of what only a table may hold: (5), 5-, USD 5 and 1'200.
+	// ledger is true of what only a table may hold: (5), 5- and USD 5.
 	ledger bool
 }
 
@@ -69,8 +69,7 @@ func readAmount(cell string) (a amount, ok bool) {
 		return a, false
 	}
 	digits := cell[start:end]
-	a.ledger = a.ledger || strings.IndexByte(digits, '\'') >= 0 || strings.Contains(digits, "’")
-	if a.withPoint, ok = readDigits(digits, '.', factor, a.percent); ok && strings.ContainsAny(digits, ".,") {
+	if a.withPoint, ok = readDigits(digits, '.', factor, a.percent); ok && hasMark(digits) {
 		a.marks = pointMark
 	} else if ok {
 		a.withComma = a.withPoint
@@ -136,7 +135,7 @@ func readDigits(text string, mark byte, factor int64, percent bool) (number.Valu
 	if rest != "" && rest[0] == mark {
 		plain, rest = append(plain, '.'), rest[1:]
 	}
-	if !ok || strings.ContainsAny(rest, ".,") {
+	if !ok || hasMark(rest) {
 		return number.Value{}, false
 	}
 	plain = append(plain, rest...)
@@ -166,7 +165,7 @@ func appendWhole(dst []byte, text string, mark rune) (digits []byte, rest string
 			dst, group = append(dst, byte(r)), group+1
 			continue
 		}
-		if r == mark || !strings.ContainsRune(".,'’ \u00a0\u2009\u202f", r) {
+		if r == mark || r != '.' && r != ',' && !strings.ContainsRune("'’ \u00a0\u2009\u202f", r) {
 			rest = text[i:]
 			break
 		}
@@ -180,6 +179,15 @@ func appendWhole(dst []byte, text string, mark rune) (digits []byte, rest string
 		between, group = r, 0
 	}
 	return dst, rest, between == 0 || group == 3
+}
+
+func hasMark(text string) bool {
+	for i := range len(text) {
+		if text[i] == '.' || text[i] == ',' {
+			return true
+		}
+	}
+	return false
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

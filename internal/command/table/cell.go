@@ -19,7 +19,7 @@ const (
 // Scalar reads one number as a program would spell it, such as 1,200.50, $5 or 12%.
 func Scalar(text string) (d ast.Data, ok bool) {
 	a, ok := readAmount(text)
-	return ast.Data{Number: a.withPoint, Percent: a.percent, Text: text}, ok && !a.ledger && a.marks != commaMark
+	return ast.Data{Number: a.withPoint, Percent: a.percent, Text: text}, ok && !a.ledger && a.marks != commaMark && !strings.ContainsAny(text, "'’")
 }
 
 // WhyNoScalar says why Scalar does not read text.

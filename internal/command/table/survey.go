@@ -21,8 +21,8 @@ const (
 	inDoubt     // both are
 )
 
-// enoughCells is how many cells that can have only one mark settle their column.
-const enoughCells = 1000
+// enoughLines is how much of a table is read before a cell that can have only one mark settles its column.
+const enoughLines = 5000
 
 // survey finds each column's decimal mark and currency. It reads a file a second
 // time, only when a cell needs that and only as far as it must, and its findings do
@@ -104,14 +104,15 @@ func (s *survey) add(rows []Row) {
 }
 
 func (s *survey) note(i int, cell string, line int) {
-	if isDigits(cell) {
-		return
+	c, found := &s.counts[i], &s.columns[i]
+	isSettled := found.mark.Load() != nil
+	if cell == "" || isDigit(cell[0]) && isDigit(cell[len(cell)-1]) && (isSettled || !hasMark(cell)) {
+		return // it can show nothing new
 	}
 	a, ok := readAmount(cell)
 	if !ok {
 		return
 	}
-	c, found := &s.counts[i], &s.columns[i]
 	if a.currency != "" && found.currency.Load() == nil {
 		found.currency.Store(&sighting{line, strings.Clone(cell), strings.Clone(a.currency)})
 	}
@@ -125,7 +126,7 @@ func (s *survey) note(i int, cell string, line int) {
 			c.unclear = sighting{line: line, cell: strings.Clone(cell)}
 		}
 	}
-	if c.points+c.commas == enoughCells && found.mark.Load() == nil {
+	if !isSettled && c.points+c.commas > 0 && line > enoughLines {
 		found.mark.Store(new(s.decide(i, s.shown())))
 	}
 }
