@@ -139,6 +139,9 @@ func (z *Estimate) Add(x, y *Estimate) bool {
 			return true
 		}
 	}
+	if y.isZero() {
+		return z.Copy(x)
+	}
 	var xRoom, yRoom residue
 	z.residue.add(x.residueIn(&xRoom), y.residueIn(&yRoom))
 	return z.setNear(x.double().add(y.double()))

@@ -47,7 +47,7 @@ func (z *residue) setSmall(x small) {
 	above, below := bits.TrailingZeros64(uint64(x.num)), bits.TrailingZeros64(uint64(x.den))
 	rest, places := x.den, below
 	switch {
-	case places > smallDigits:
+	case places == 0 || places > smallDigits:
 		places = 0
 	case rest == powersOfTen[places]: // as for any decimal, and with no division
 		rest = 1

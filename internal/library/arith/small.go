@@ -21,6 +21,8 @@ func (x small) add(y small) (small, bool) {
 	fits := true
 	switch {
 	case x.den == y.den:
+	case y.den == 1: // which spares a division
+		y.num, fits = mul64(y.num, x.den)
 	case x.den%y.den == 0: // as with any two decimals
 		y.num, fits = mul64(y.num, x.den/y.den)
 	default:

@@ -32,15 +32,6 @@ func Int(n int64) Value {
 
 func (v Value) small() (small, bool) { return small{v.num, v.denLessOne + 1}, v.form == nil }
 
-// Short returns v as a fraction of two int32s, if that is how it is held. Most literals are.
-func (v Value) Short() (num, den int32, ok bool) {
-	num, den = int32(v.num), int32(v.denLessOne+1)
-	return num, den, v.form == nil && int64(num) == v.num && int64(den) == v.denLessOne+1
-}
-
-// FromShort returns the Value for which Short gave num and den.
-func FromShort(num, den int32) Value { return small{int64(num), int64(den)}.value() }
-
 // is reports whether v is exactly the small whole number n.
 func (v Value) is(n int64) bool {
 	s, ok := v.small()

@@ -113,11 +113,11 @@ func BenchmarkRows(b *testing.B) {
 				return eval.Try(ctx, program, trial)
 			})
 			require.NoError(b, err)
-			var text []byte
+			text := make([]byte, 0, 64)
 			for i := 0; b.Loop(); i++ {
 				row := rows[i%len(rows)]
-				shape, ok := shapes.Find(b.Context(), row), false
-				if text, ok = shape.Append(text[:0], row); !ok {
+				shape := shapes.Find(b.Context(), row)
+				if _, ok := shape.Append(text, row); !ok {
 					_, err := shape.Answer(b.Context(), row)
 					require.NoError(b, err)
 				}

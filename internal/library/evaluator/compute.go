@@ -68,8 +68,9 @@ func (k *Incremental) missing(suspects, wanted []graph.ID) (due []graph.ID) {
 	}
 	need(suspects, 0)
 	need(wanted, 1)
-	for i := 0; i < len(due); i++ {
-		need(k.program.Args(due[i]), 1)
+	for opened := 0; opened < len(due); { // which grows meanwhile
+		need(k.program.Args(due[opened]), 1)
+		opened++
 	}
 	slices.Sort(due)
 	return due

@@ -97,17 +97,14 @@ func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
 
 // advance estimates the nodes up to last.
 func (f *frame) advance(last graph.ID) bool {
-	for ; f.done < len(f.steps); f.done++ {
-		s := &f.steps[f.done]
-		if s.id > last {
-			break
-		}
-		if isSettled := s.op.Quick != nil && s.op.Quick(s.result, s.operands) && !s.result.MayHideExact(); isSettled {
-			continue // as nearly every step is, and a call costs as much as its arithmetic
-		}
-		if !f.apply(s.op, s.result, s.operands) {
+	steps, i := f.steps, f.done
+	for ; i < len(steps) && steps[i].id <= last; i++ {
+		s := &steps[i]
+		// Nearly every step is settled at once, and a call of apply would cost as much as its arithmetic.
+		if isSettled := s.op.Quick != nil && s.op.Quick(s.result, s.operands) && !s.result.MayHideExact(); !isSettled && !f.apply(s.op, s.result, s.operands) {
 			return false
 		}
 	}
+	f.done = i
 	return true
 }
