@@ -52,7 +52,7 @@ type Stage struct {
 func (m *Interpreter) Stage(opts StageOptions) (*Stage, error) {
 	m.catchUp()
 	if m.schedule.calls == nil || m.Done() {
-		return m.knownStage()
+		return m.knownStage(opts)
 	}
 	if m.checkArithmetic(); m.hasFailed() {
 		return nil, m.Err()
@@ -71,7 +71,7 @@ func (m *Interpreter) Stage(opts StageOptions) (*Stage, error) {
 }
 
 // knownStage is the arithmetic of a program that waits for no call.
-func (m *Interpreter) knownStage() (*Stage, error) {
+func (m *Interpreter) knownStage(opts StageOptions) (*Stage, error) {
 	answer := m.settleAnswer()
 	if err := m.Err(); err != nil {
 		return nil, err
@@ -79,6 +79,14 @@ func (m *Interpreter) knownStage() (*Stage, error) {
 	if m.graph.SetAnswer(answer); m.schedule.calls == nil {
 		return &Stage{Graph: m.graph}, nil
 	}
+	// The caller has the true answer, and only single operations have anything left to show.
+	computed := ast.Datum[graph.ID]{Kind: ast.KindList}
+	for id := range answer.Numbers() {
+		if opts.Calculator == nil && !m.isLiteralValue(numberAt(id)) {
+			computed.Items = append(computed.Items, ast.Scalar(id))
+		}
+	}
+	m.graph.SetAnswer(computed)
 	g, _ := m.graph.Extract(nil)
 	return &Stage{Graph: g}, nil
 }
@@ -215,6 +223,17 @@ func (s *staging) drain() {
 
 func (s *staging) takeWrites() {
 	writes, after := s.writes, s.looseEnds()
+	if s.Staged {
+		calls := make([]*Call, len(writes))
+		for i, f := range writes {
+			calls[i] = f.call
+		}
+		s.schedule.noteWaiting(calls)
+	}
+	if s.options.DryRun {
+		s.cut = s.cutAt(writes[0].call.Span, writes[0].call.name()+" has effects, and this is a dry run")
+		return
+	}
 	if s.cut = s.taker.calls(writes, after, true); s.cut != nil {
 		return
 	}

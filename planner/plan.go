@@ -54,6 +54,9 @@ type Task struct {
 	Value float64  // what the agent will answer, or NaN if that depends on an unknown
 }
 
+// IsExact reports whether the task is a program for the target's calculate tool.
+func (t *Task) IsExact() bool { return t.Call != nil && t.Call.IsExact }
+
 // Operand is a literal, an input, or the result of an earlier task.
 type Operand struct {
 	Task  int     // a position in Plan.Tasks, Literal or Input

@@ -76,7 +76,8 @@ func stageOptions(t *target.Target, mode Mode) eval.StageOptions {
 // caller that will run it and give each answer to m.Resume. A write is sent only with its true
 // arguments. Arithmetic that the target cannot plan is left until its values are known.
 //
-// The plan's Answer is the program's if its tasks work that out, and otherwise an empty list.
+// The plan's Answer is the program's if its tasks work that out, and otherwise an empty list. Once the
+// calls have all been answered, it is those numbers of the program's answer that single operations compute.
 func NextStage(ctx context.Context, m *eval.Interpreter, opts Options) (*Plan, error) {
 	opts.Target = cmp.Or(opts.Target, target.Default())
 	wanted := stageOptions(opts.Target, opts.Mode)
@@ -90,7 +91,7 @@ func NextStage(ctx context.Context, m *eval.Interpreter, opts Options) (*Plan, e
 		stage.Cut = cmp.Or(cut, stage.Cut)
 		outcome := planStage(ctx, stage, opts, []Mode{opts.Mode})[0]
 		refusal, isRefused := errors.AsType[*ast.Error](outcome.Err)
-		if !isRefused || m.Done() || wanted.Without == eval.AllArithmetic || refusal.Code != ast.CodeMissingTool && refusal.Code != ast.CodeInaccurate {
+		if !isRefused || m.Done() || wanted.Without == eval.AllArithmetic {
 			return outcome.Plan, outcome.Err
 		}
 		cut = refusal
@@ -110,7 +111,7 @@ func planStage(ctx context.Context, stage *eval.Stage, opts Options, modes []Mod
 	}
 	c := new(compilation)
 	var err error
-	onlyCalls := stage.Calls != nil && hasOnlyCalls(g)
+	onlyCalls := len(g.Nodes) == 0 || stage.Calls != nil && hasOnlyCalls(g)
 	if !onlyCalls {
 		err = c.start(request{ctx, g, opts})
 	}

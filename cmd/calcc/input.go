@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/calcc-dev/calcc/eval"
@@ -36,6 +37,8 @@ type inputFlags struct {
 	maxCalls   int
 	makesCalls bool   // itself, and not through a plan
 	file       string // after reading, the file that the program came from, if any
+	// sending is held, for reading, by each plan that is running.
+	sending sync.RWMutex
 }
 
 func (in *inputFlags) register(cmd *cobra.Command) {
@@ -73,7 +76,7 @@ func (in *inputFlags) calling(cmd *cobra.Command, work func() error) error {
 	if len(in.set.Names()) == 0 && in.listTools == nil {
 		return work()
 	}
-	return untilInterrupted(cmd, work)
+	return untilInterruptedAfter(cmd, &in.sending, work)
 }
 
 // source reads the input and its variables.

@@ -32,20 +32,25 @@ func (t *timeoutFlag) register(cmd *cobra.Command) {
 // within does remote work until it ends, is interrupted or runs out of time.
 // An error that has no exit status yet is a remote failure.
 func (t *timeoutFlag) within(cmd *cobra.Command, work func(context.Context) error) error {
+	return t.after(cmd, 0, work)
+}
+
+// after is within for work that has spent some of its time already.
+func (t *timeoutFlag) after(cmd *cobra.Command, spent time.Duration, work func(context.Context) error) error {
 	if t.limit <= 0 {
 		return usageErrorf("--timeout must be above zero")
 	}
 	interrupted, stop := server.UntilInterrupted(cmd.Context())
 	defer stop()
-	ctx, cancel := context.WithTimeoutCause(interrupted, t.limit, fmt.Errorf("timed out after %v (--timeout)", t.limit))
+	ctx, cancel := context.WithTimeoutCause(interrupted, t.limit-spent, fmt.Errorf("timed out after %v (--timeout)", t.limit))
 	defer cancel()
 
 	err := work(ctx)
+	if err != nil && interrupted.Err() != nil {
+		return interruption(err)
+	}
 	if _, marked := errors.AsType[statusError](err); marked {
 		return err
-	}
-	if err != nil && interrupted.Err() != nil {
-		return errInterrupted
 	}
 	return remoteFailure(err)
 }

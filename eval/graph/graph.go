@@ -54,6 +54,14 @@ type ToolCall struct {
 	IsExact bool
 }
 
+// Name returns agent.tool, or just the tool of an exact task.
+func (c *ToolCall) Name() string {
+	if c.IsExact {
+		return c.Tool
+	}
+	return c.Agent + "." + c.Tool
+}
+
 // Refer says what an operand is.
 func (c *ToolCall) Refer(position int, kind ast.Kind) {
 	if kind == ast.KindNumber {

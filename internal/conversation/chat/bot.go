@@ -174,7 +174,7 @@ func (b *Bot) calculate(ctx context.Context, reading answer.Reading, program *gr
 	}
 	ctx, cancel := context.WithTimeout(ctx, runPatience)
 	defer cancel()
-	_, err = b.Router.Run(ctx, program, plan, client.Options{AgentID: b.AgentID})
+	_, err = client.Run(ctx, b.Router, plan, client.Options{AgentID: b.AgentID})
 	return result, err
 }
 

@@ -1,10 +1,9 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"math"
-
-	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -47,7 +46,7 @@ func (r Run) blame(planned []float64, task int) error {
 		}
 		value, err := r.read(arg.Task, arg.Name)
 		if err != nil {
-			return !fromBody(&r.Plan.Tasks[task]) || r.Status(arg.Task).State == dispatch.Failed
+			return r.Plan.Tasks[task].Call == nil || r.Status(arg.Task).State == dispatch.Failed
 		}
 		return !math.IsNaN(planned[arg.Task]) && !agree(value, planned[arg.Task])
 	}
@@ -80,19 +79,30 @@ func (r Run) failed(task int, why error) error {
 }
 
 func (r Run) errorAt(task int, code ast.Code, what string) *ast.Error {
-	return ErrorAt(r.Program, r.Plan, task, code, what)
+	return ErrorAt(r.Plan, task, code, what)
 }
 
 // ErrorAt returns an error that names a task, says what it did, and points at its source text.
-func ErrorAt(program *graph.Graph, plan *planner.Plan, task int, code ast.Code, what string) *ast.Error {
+func ErrorAt(plan *planner.Plan, task int, code ast.Code, what string) *ast.Error {
 	t := &plan.Tasks[task]
 	var name string
 	if t.Call != nil {
-		name = t.Call.Agent + "." + t.Call.Tool
+		name = t.Call.Name()
 	} else {
 		name = plan.Target.Tool(t.Op).Name
 	}
-	return &ast.Error{Code: code, Source: program.Source, Span: t.Span, Message: fmt.Sprintf("task %d (%s) %s", task, name, what)}
+	return &ast.Error{Code: code, Source: plan.Graph.Source, Span: t.Span, Message: fmt.Sprintf("task %d (%s) %s", task, name, what), Cause: position(task)}
+}
+
+// position is the Cause of an error that names a task.
+type position int
+
+func (p position) Error() string { return fmt.Sprintf("task %d", int(p)) }
+
+// Blamed returns the task that an error of ErrorAt names.
+func Blamed(err error) (task int, ok bool) {
+	p, ok := errors.AsType[position](err)
+	return int(p), ok
 }
 
 func format(x float64) []byte { return compose.AppendNumber(nil, x) }

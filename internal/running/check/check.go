@@ -91,11 +91,24 @@ func (r Run) Check(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	return r.verify(ctx, planned, append(r.argumentClaims(), r.answerClaims()...))
+}
+
+// CheckArguments checks only the computed arguments of the calls that were made, in a run that may have broken off.
+func (r Run) CheckArguments(ctx context.Context) error {
+	if r.argumentClaims() == nil {
+		return nil
+	}
+	planned, _ := r.replay() // what a call gave no number for was not run
+	_, err := r.verify(ctx, planned, r.argumentClaims())
+	return err
+}
+
+func (r Run) verify(ctx context.Context, planned replay, claims []claim) (Result, error) {
 	program, err := r.withInputs()
 	if err != nil {
 		return Result{}, err
 	}
-	claims := r.claims()
 	nodes := make([]graph.ID, len(claims))
 	for i, c := range claims {
 		nodes[i] = c.node
@@ -124,16 +137,18 @@ func (r Run) Check(ctx context.Context) (Result, error) {
 	return result, nil
 }
 
-// claims puts the arguments of calls first, since the answers rest on them.
-func (r Run) claims() []claim {
-	var claims []claim
-	for _, task := range r.Plan.Tasks {
+func (r Run) argumentClaims() (claims []claim) {
+	for position, task := range r.Plan.Tasks {
 		for i, arg := range task.Args {
-			if task.Call != nil && arg.Task >= 0 && r.Plan.Tasks[arg.Task].Call == nil {
+			if task.Call != nil && arg.Task >= 0 && r.Plan.Tasks[arg.Task].Call == nil && r.Status(position).State == dispatch.Completed {
 				claims = append(claims, claim{arg.Task, r.Program.Args(task.Node)[i]})
 			}
 		}
 	}
+	return claims
+}
+
+func (r Run) answerClaims() (claims []claim) {
 	nodes := slices.Collect(r.Program.Answer().Numbers())
 	for i, task := range slices.Collect(r.Plan.Answer.Numbers()) {
 		claims = append(claims, claim{task, nodes[i]})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
@@ -74,7 +75,7 @@ type replay struct {
 }
 
 // replay fails if a call gave arithmetic no number, which another router may have let pass.
-func (r Run) replay() (replay, error) {
+func (r Run) replay() (_ replay, first error) {
 	planned := replay{values: make([]float64, len(r.Plan.Tasks))}
 	var args []float64
 	for i, task := range r.Plan.Tasks {
@@ -87,16 +88,18 @@ func (r Run) replay() (replay, error) {
 			if arg.Task >= 0 && r.Plan.Tasks[arg.Task].Call != nil {
 				var err error
 				if value, err = r.read(arg.Task, arg.Name); err != nil {
-					return replay{}, r.failed(arg.Task, err)
+					value, first = math.NaN(), cmp.Or(first, r.failed(arg.Task, err))
 				}
 			} else if arg.Task >= 0 {
 				value = planned.values[arg.Task]
 			}
-			args, planned.largest = append(args, value), max(planned.largest, math.Abs(value))
+			if args = append(args, value); !math.IsNaN(value) {
+				planned.largest = max(planned.largest, math.Abs(value))
+			}
 		}
-		if math.IsNaN(task.Value) {
+		if math.IsNaN(task.Value) && !slices.ContainsFunc(args, math.IsNaN) {
 			planned.values[i] = task.Op.Float64(args)
 		}
 	}
-	return planned, nil
+	return planned, first
 }

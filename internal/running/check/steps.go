@@ -35,7 +35,7 @@ func (r Run) Steps() []emit.Step {
 		step.Value, step.Took = orNaN(r.read(i, "")), r.Status(i).Took
 		if members := taken[i]; members != nil {
 			step.Reply = string(ast.Datum[float64]{Kind: ast.KindObject, Items: members}.Append(nil, compose.AppendNumber))
-		} else if math.IsNaN(step.Value) && fromBody(&r.Plan.Tasks[i]) {
+		} else if task := &r.Plan.Tasks[i]; task.IsExact() || math.IsNaN(step.Value) && fromBody(task) {
 			step.Reply = r.Status(i).Text
 		}
 	}

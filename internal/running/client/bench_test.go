@@ -7,11 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/stretchr/testify/require"
 
-	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/remote"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
@@ -42,10 +39,10 @@ func BenchmarkSlowAgent(b *testing.B) {
 	options := Options{AgentID: api.Register(slow.URL)}
 	for _, route := range []struct {
 		name string
-		run  func(context.Context, *graph.Graph, *planner.Plan, Options) (check.Result, error)
+		Route
 	}{
-		{"mcp", (&Direct{Calculator: session.Call}).Run},
-		{"router", viaRouter.Run},
+		{"mcp", &Direct{Calculator: session.Call}},
+		{"router", viaRouter},
 	} {
 		var asWritten float64
 		for _, c := range []struct {
@@ -53,9 +50,9 @@ func BenchmarkSlowAgent(b *testing.B) {
 			mode         planner.Mode
 		}{{"tutorial", tutorial, planner.Default}, {"chain-as-written", chain, planner.AsWritten}, {"chain-rounds", chain, planner.MinimizeRounds}} {
 			b.Run(route.name+"/"+c.name, func(b *testing.B) {
-				program, plan := compile(b, c.source, c.mode)
+				plan := compile(b, c.source, c.mode)
 				for b.Loop() {
-					_, err := route.run(b.Context(), program, plan, options)
+					_, err := Run(b.Context(), route, plan, options)
 					require.NoError(b, err)
 				}
 				each, rounds := b.Elapsed().Seconds()/float64(b.N), float64(plan.Cost().Rounds)

@@ -8,12 +8,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/running/agents"
@@ -26,7 +24,18 @@ import (
 	"github.com/calcc-dev/calcc/planner"
 )
 
-type runFunc func(context.Context, *graph.Graph, *planner.Plan, Options) (check.Result, error)
+// inStages runs a program as calcc run does, and counts its compositions.
+func inStages(ctx context.Context, route Route, program *ast.Program, planning planner.Options, options Options) (_ Result, sent int, err error) {
+	stages, err := Begin(ctx, program, planning, false)
+	for ; err == nil; sent++ {
+		var plan *planner.Plan
+		if plan, err = stages.Next(ctx); plan == nil {
+			return stages.Result(), sent, err
+		}
+		err = stages.Take(ctx, route.Send(ctx, plan, options))
+	}
+	return Result{}, sent, err
+}
 
 // eachRoute runs a test directly and through a router, with this calculator. The agent m
 // answers m.calculate(expression=TEXT) with TEXT, and does its other tools rightly.
@@ -46,20 +55,21 @@ func eachRoute(t *testing.T, calculator dispatch.Caller, test func(t *testing.T,
 	api := routertest.Start(t, router.NewMemory(gate.New()))
 	viaRouter, err := NewRouter(api.URL, routertest.Key)
 	require.NoError(t, err)
-	set := agents.New([]agents.Entry{{Name: "m", ID: api.Register(m.URL), Address: &remote.Address{URL: m.URL}}}, agents.Options{})
+	set := agents.New([]agents.Entry{{Name: "m", ID: api.Register(m.URL), Address: &remote.Address{URL: m.URL}, Permissions: agents.Permissions{Reads: agents.Patterns{"*"}}}}, agents.Options{})
 	defer set.Close()
 	calculatorID := api.Register(routertest.StartAgent(t, calculator).URL)
 
-	for name, route := range map[string]runFunc{"direct": (&Direct{Calculator: calculator, Agents: set}).Run, "router": viaRouter.Run} {
+	for name, route := range map[string]Route{"direct": &Direct{Calculator: calculator, Agents: set}, "router": viaRouter} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func(source string, options Options) (string, int, error) {
-				program, err := eval.Load(context.Background(), strings.ReplaceAll(source, "say(", "m.calculate(expression="), grammar.Options{Agents: set.Declared()})
-				require.NoError(t, err, source)
-				plan, err := planner.Arrange(context.Background(), program, planner.Options{})
+				program, err := grammar.Parse(strings.ReplaceAll(source, "say(", "m.calculate(expression="), grammar.Options{Agents: set.Listed()})
 				require.NoError(t, err, source)
 				calls.Store(0)
 				options.AgentID = calculatorID
-				result, err := route(t.Context(), program, plan, options)
+				result, _, err := inStages(t.Context(), route, program, planner.Options{}, options)
+				if err == nil {
+					err = result.Unconfirmed
+				}
 				return result.String(), int(calls.Load()), err
 			})
 		})
@@ -76,7 +86,7 @@ func TestCallsAreMadeOnceAndChecked(t *testing.T) {
 			{`say("7") - say("7")`, "0", 2},
 			{`0 * say("7")`, "0", 1},
 			{`p = say("7"); p * p, p, [p + 1, 2 * 3]`, "[49, 7, [8, 6]]", 1},
-			{`w = say("{'high': 9, 'low': '2.5'}"); w.high - w.low, w.low`, "[6.5, 2.5]", 1},
+			{`w = say("{'high': 9, 'low': '2.5'}"); w.high - w.low, w.low`, `[6.5, "2.5"]`, 1},
 			{`m.multiply(a=say("The result is 3."), b=1/4) + 1`, "1.75", 2},
 			{`(say("0.1") + 0.2 - 0.3) * 1e7`, "0", 1},
 			{`(0.1 + 0.2 - 0.3) * 1e7`, "0", 0},
@@ -94,11 +104,10 @@ func TestAFailurePointsAtItsPlace(t *testing.T) {
 		for source, want := range map[string]string{
 			`1 + 2 * say("fail")`:                        `^m.calculate\(expression="fail": task \d \(m.calculate\) failed: closed today$`,
 			`say("fail") * 2, 3 + 4`:                     `^m.calculate.* failed: closed today$`,
-			`1 + say("Done.")`:                           `^m.calculate.* failed: the agent answered "Done.", which is not`,
-			`say("Done.")`:                               `^m.calculate.* failed: the agent answered "Done."`,
-			`m.add(a=1, b=say("null"))`:                  `^m.calculate.* failed: the agent answered "null"`,
-			`2 * say("{'a': 1}").b`:                      `^m.calculate.* no member "b": it is .a: number.$`,
-			`5 + 1 / say("0")`:                           `^1 / m.calculate.*\(divide\) failed: division by zero$`,
+			`1 + say("Done.")`:                           `^1 . m.calculate.*: expected a number, found the text "Done."$`,
+			`m.add(a=1, b=say("null"))`:                  `the argument b does not fit m.add: null is not a number$`,
+			`2 * say("{'a': 1}").b`:                      `^m.calculate.*: the record has no member b$`,
+			`5 + 1 / say("0")`:                           `^1 / m.calculate.*"0": division by zero$`,
 			`1 / (say("0.1") + 0.2 - 0.3)`:               `^1 / .*: division by zero$`,
 			`say("1e-200") * 1e-200`:                     `answered 0 in float64, but the true value is outside its range$`,
 			`say("1000000000.1") - 1000000000`:           `in float64, but the true value is 0.1$`,

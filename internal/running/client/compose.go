@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -22,14 +20,16 @@ import (
 // earlyNotFound is how long after its creation a task may still be unknown.
 const earlyNotFound = 5 * time.Second
 
-// Run composes the plan of a program, once, and follows it to its answers.
-func (r *Router) Run(ctx context.Context, program *graph.Graph, plan *planner.Plan, options Options) (check.Result, error) {
+// Send composes a plan, once, and follows it to its answers.
+func (r *Router) Send(ctx context.Context, plan *planner.Plan, options Options) Ended {
 	if err := emit.Sendable(plan); err != nil {
-		return check.Result{}, err
+		return neverBegun(err)
 	}
 	tasks, err := r.compose(ctx, options.tasks(plan))
-	if err != nil {
-		return check.Result{}, placeRefusal(program, plan, err)
+	if errors.Is(err, errMayBeAccepted) {
+		return Ended{failed: noTask, err: err, status: func(int) dispatch.Status { return dispatch.Status{} }}
+	} else if err != nil {
+		return neverBegun(placeRefusal(plan, err))
 	}
 	p := &poller{router: r, options: options, foundBy: time.Now().Add(earlyNotFound), tasks: tasks}
 	wanted := check.Needed(plan)
@@ -41,20 +41,20 @@ func (r *Router) Run(ctx context.Context, program *graph.Graph, plan *planner.Pl
 	}
 	failed, err := p.follow(ctx, wanted)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && tasks[p.suspect].status.State == dispatch.Executing {
-		hung := check.ErrorAt(program, plan, p.suspect, check.CodeTaskFailed, "has not answered: "+err.Error())
-		hung.Cause = err
-		return check.Result{}, hung
-	} else if err != nil {
-		return check.Result{}, err
+		hung := check.ErrorAt(plan, p.suspect, check.CodeTaskFailed, "has not answered: "+err.Error())
+		hung.Cause, err = errors.Join(hung.Cause, err), hung
 	}
-	asked := map[int]bool{}
-	return options.conclude(ctx, program, plan, failed, func(task int) dispatch.Status {
-		if !tasks[task].status.Finished() && !asked[task] {
-			asked[task] = true
-			_ = p.look(ctx, task, false) // without it, the blame only falls on a later task
-		}
-		return tasks[task].status
-	})
+	if err != nil && ctx.Err() == nil { // the router has gone, and has been waited for already
+		gone, cancel := context.WithCancel(ctx)
+		cancel()
+		ctx = gone
+	}
+	late := lingering(ctx)
+	return Ended{
+		options: options, failed: failed, err: err,
+		status: func(task int) dispatch.Status { return p.status(late, task) },
+		await:  func(tasks []int) { p.hearOut(late, tasks) },
+	}
 }
 
 func (r *Router) compose(ctx context.Context, tasks []compose.Task) ([]polled, error) {
@@ -66,12 +66,12 @@ func (r *Router) compose(ctx context.Context, tasks []compose.Task) ([]polled, e
 		return nil, err
 	}
 	if len(created) != len(tasks) {
-		return nil, fmt.Errorf("the router answered %d tasks with %d ids", len(tasks), len(created))
+		return nil, mayBeAccepted(fmt.Errorf("the router answered %d tasks with %d ids", len(tasks), len(created)))
 	}
 	followed := make([]polled, len(tasks))
 	for i, task := range tasks {
 		if created[i].TaskID == "" {
-			return nil, fmt.Errorf("the router gave no taskId for task %d", i)
+			return nil, mayBeAccepted(fmt.Errorf("the router gave no taskId for task %d", i))
 		}
 		followed[i] = polled{path: "tasks/" + url.PathEscape(created[i].TaskID), parents: task.Parents}
 	}
@@ -79,7 +79,7 @@ func (r *Router) compose(ctx context.Context, tasks []compose.Task) ([]polled, e
 }
 
 // placeRefusal points at the task for which a router refused a body, if it names one as calcc's does.
-func placeRefusal(program *graph.Graph, plan *planner.Plan, err error) error {
+func placeRefusal(plan *planner.Plan, err error) error {
 	refused, ok := errors.AsType[refusal](err)
 	if !ok {
 		return err
@@ -92,9 +92,9 @@ func placeRefusal(program *graph.Graph, plan *planner.Plan, err error) error {
 	misfits := refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity
 	switch what := "was refused by the router: " + reason; {
 	case named && plan.Tasks[task].Call != nil:
-		return check.ErrorAt(program, plan, task, ast.CodeBadCall, what)
+		return check.ErrorAt(plan, task, ast.CodeBadCall, what)
 	case named && misfits:
-		placed := check.ErrorAt(program, plan, task, ast.CodeMissingTool, what)
+		placed := check.ErrorAt(plan, task, ast.CodeMissingTool, what)
 		placed.Hint = targetHint
 		return placed
 	case misfits:

@@ -8,8 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/calcc-dev/calcc/eval/graph"
+	"sync"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
@@ -17,11 +16,12 @@ import (
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/remote"
+	"github.com/calcc-dev/calcc/internal/running/schema"
 	"github.com/calcc-dev/calcc/planner"
 	"github.com/calcc-dev/calcc/planner/target"
 )
 
-// Direct runs plans by calling the agents itself, and stops a run at its first failure.
+// Direct runs plans by calling the agents itself, and starts no task after the first failure.
 type Direct struct {
 	// Calculator does the arithmetic.
 	Calculator dispatch.Caller
@@ -32,27 +32,30 @@ type Direct struct {
 	Agents *agents.Set
 }
 
-// Run runs the plan of a program.
-func (d *Direct) Run(ctx context.Context, program *graph.Graph, plan *planner.Plan, options Options) (check.Result, error) {
+// Send runs a plan, and leaves no call running.
+func (d *Direct) Send(ctx context.Context, plan *planner.Plan, options Options) Ended {
 	tasks, calculatorID := options.tasks(plan), cmp.Or(options.AgentID, compose.DefaultAgentID)
 	for i, task := range plan.Tasks {
 		tasks[i].AgentID = ""
 		// A body's task for the calculator stays a call if it says more than arithmetic can, as an extra parent does.
-		if call := task.Call; call != nil && (call.Task == nil || call.AgentID != calculatorID) {
+		if call := task.Call; call != nil && !call.IsExact && (call.Task == nil || call.AgentID != calculatorID) {
 			tasks[i].AgentID = call.Agent
 		}
 	}
-	if err := d.checkTools(ctx, program, plan, tasks); err != nil {
-		return check.Result{}, err
+	if err := d.checkTools(ctx, plan, tasks); err != nil {
+		return neverBegun(err)
 	}
 
-	running, stop := context.WithCancel(ctx)
+	starting, stop := context.WithCancel(ctx)
 	defer stop()
+	reading, stopReads := context.WithCancel(ctx)
+	defer stopReads()
 	done, failed := 0, noTask
-	statuses := dispatch.Run(running, d.caller(plan.Target.Result), dispatch.Job{
-		Tasks: tasks,
-		Limit: options.Concurrency,
-		Timed: options.Steps != nil,
+	statuses := dispatch.Run(starting, d.caller(plan, tasks, reading, lingering(ctx)), dispatch.Job{
+		Tasks:  tasks,
+		Schema: d.schemas(ctx, plan, tasks),
+		Limit:  options.Concurrency,
+		Timed:  options.Steps != nil,
 		Observe: func(position int, status dispatch.Status) {
 			switch {
 			case status.State == dispatch.Completed:
@@ -60,22 +63,69 @@ func (d *Direct) Run(ctx context.Context, program *graph.Graph, plan *planner.Pl
 				options.report(done)
 			case status.State == dispatch.Failed && failed == noTask:
 				failed = position
-				stop()
+				if stop(); plan.Calls == nil || isWrite(plan, position) || plan.Calls[plan.Tasks[position].Node] != nil && status.Cause != dispatch.NotMade {
+					stopReads() // otherwise their answers may explain the failure, or serve the next stage
+				}
 			}
 		},
 	})
-	return options.conclude(ctx, program, plan, failed, func(task int) dispatch.Status { return statuses[task] })
+	ended := EndedWith(statuses, options)
+	ended.failed = failed
+	return ended
 }
 
-// caller sends a call to the agent that it names, and one that names none to the calculator.
-func (d *Direct) caller(result target.Result) dispatch.Caller {
-	return func(ctx context.Context, call dispatch.Call) (string, error) {
-		if call.AgentID != "" {
-			return d.Agents.Dispatch(ctx, call)
+// toolName is a tool of the agent of that name, or with none of the calculator.
+type toolName struct{ agent, tool string }
+
+func nameOf(task *compose.Task) toolName {
+	tool, _ := task.Tool()
+	return toolName{task.AgentID, tool}
+}
+
+// schemas lets each tool's schema decide the types of its references, as calcc's router does.
+func (d *Direct) schemas(ctx context.Context, plan *planner.Plan, tasks []compose.Task) func(*compose.Task) *schema.Schema {
+	known, listed := map[toolName]*schema.Schema{}, map[string]bool{"": true}
+	for i := range tasks {
+		if agent := tasks[i].AgentID; plan.Tasks[i].IsExact() {
+			known[nameOf(&tasks[i])] = anything()
+		} else if !listed[agent] {
+			listed[agent] = true
+			tools, _ := d.Agents.Tools(ctx, agent) // checkTools has had them
+			for _, tool := range tools {
+				known[toolName{agent, tool.Name}] = schema.Read(tool.InputSchema)
+			}
 		}
-		text, err := d.Calculator(ctx, call)
-		if err != nil {
-			return "", err
+	}
+	return func(task *compose.Task) *schema.Schema { return known[nameOf(task)] }
+}
+
+var anything = sync.OnceValue(func() *schema.Schema { return schema.Read([]byte("{}")) })
+
+// caller sends a call to the agent that it names, and one that names none to the calculator.
+// A write is heard out after the other calls have been stopped, so that its fate is known.
+func (d *Direct) caller(plan *planner.Plan, tasks []compose.Task, reading, writing context.Context) dispatch.Caller {
+	writes, exact, result := map[toolName]bool{}, map[toolName]bool{}, plan.Target.Result
+	for i := range tasks {
+		if isWrite(plan, i) {
+			writes[nameOf(&tasks[i])] = true
+		} else if plan.Tasks[i].IsExact() {
+			exact[nameOf(&tasks[i])] = true
+		}
+	}
+	return func(_ context.Context, call dispatch.Call) (string, error) {
+		name := toolName{call.AgentID, call.Tool}
+		if call.AgentID != "" && writes[name] {
+			return d.Agents.Dispatch(writing, call)
+		} else if call.AgentID != "" {
+			text, err := d.Agents.Dispatch(reading, call)
+			if errors.Is(err, remote.ErrInTransit) {
+				return d.Agents.Dispatch(reading, call)
+			}
+			return text, err
+		}
+		text, err := d.Calculator(reading, call)
+		if err != nil || exact[name] {
+			return text, err
 		}
 		value, err := result.Number(text)
 		if result.After != "" { // which a reference cannot say
@@ -87,13 +137,13 @@ func (d *Direct) caller(result target.Result) dispatch.Caller {
 	}
 }
 
-func (d *Direct) checkTools(ctx context.Context, program *graph.Graph, plan *planner.Plan, tasks []compose.Task) error {
+func (d *Direct) checkTools(ctx context.Context, plan *planner.Plan, tasks []compose.Task) error {
 	var offered map[string]ast.Tool
 	checked := map[ast.Op]bool{}
 	for i, task := range plan.Tasks {
 		if agent := tasks[i].AgentID; agent != "" {
 			if err := d.Agents.Offers(ctx, agent, task.Call.Tool); err != nil {
-				refusal := check.ErrorAt(program, plan, i, ast.CodeRemote, "cannot be run: "+err.Error())
+				refusal := check.ErrorAt(plan, i, ast.CodeRemote, "cannot be run: "+err.Error())
 				if errors.Is(err, errors.ErrUnsupported) {
 					refusal.Code = ast.CodeBadCall
 				}
@@ -103,7 +153,7 @@ func (d *Direct) checkTools(ctx context.Context, program *graph.Graph, plan *pla
 				return refusal
 			}
 		}
-		if task.Call != nil || d.List == nil || checked[task.Op] {
+		if task.Call != nil && !task.IsExact() || d.List == nil || checked[task.Op] {
 			continue
 		}
 		if checked[task.Op] = true; offered == nil {
@@ -116,8 +166,12 @@ func (d *Direct) checkTools(ctx context.Context, program *graph.Graph, plan *pla
 				offered[tool.Name] = agents.Signature(tool)
 			}
 		}
-		if fault := misfit(plan.Target.Tool(task.Op), offered); fault != "" {
-			refusal := check.ErrorAt(program, plan, i, ast.CodeMissingTool, "cannot be run: "+remote.Excerpt(fault))
+		wanted := plan.Target.Tool(task.Op)
+		if task.IsExact() {
+			wanted = &target.Tool{Name: task.Call.Tool, Params: []string{task.Call.Params[0].Name}}
+		}
+		if fault := misfit(wanted, offered); fault != "" {
+			refusal := check.ErrorAt(plan, i, ast.CodeMissingTool, "cannot be run: "+remote.Excerpt(fault))
 			refusal.Hint = targetHint
 			return refusal
 		}

@@ -48,6 +48,7 @@ type polled struct {
 	done    bool      // it or a descendant has completed
 	ready   time.Time // when it was first found pending with its parents done
 	told    time.Time
+	asked   bool // since the run ended
 }
 
 // follow fetches the results of the wanted tasks, which are in order and include

@@ -117,10 +117,10 @@ func TestAHostedRouterIsPolledGently(t *testing.T) {
 		"failing late":    {mode: wide, fails: 49, within: 20 * time.Second},
 		"failing a chain": {mode: deep, fails: 3, within: 20 * time.Second},
 	} {
-		program, plan := compile(t, strings.Join(terms, " + "), c.mode)
+		plan := compile(t, strings.Join(terms, " + "), c.mode)
 		require.Len(t, plan.Tasks, 99)
 		h := &hosted{plan: plan, serial: c.serial, manual: c.manual, fails: c.fails, executed: map[int]time.Time{}}
-		_, took, err := runThrough(t, h, program, plan, time.Hour)
+		_, took, err := runThrough(t, h, plan, time.Hour)
 		t.Logf("%s: %d requests in %v, %d at the peak, %d executed", name, len(h.requests), took, h.peak(), len(h.executed))
 		if c.fails == noTask {
 			require.NoError(t, err, name)

@@ -124,7 +124,7 @@ func (r *Router) do(ctx context.Context, req request, reply any) error {
 		if err == nil {
 			return body, nil
 		}
-		if ctx.Err() == nil || last == nil {
+		if ctx.Err() == nil || last == nil || errors.Is(err, errMayBeAccepted) {
 			last = err
 		}
 		return nil, cmp.Or(again, backoff.Permanent(err))
@@ -136,6 +136,9 @@ func (r *Router) do(ctx context.Context, req request, reply any) error {
 		last = nil
 		if reply != nil && json.Unmarshal(body, reply) != nil {
 			last = fmt.Errorf("the router's answer is not the JSON expected: %s", r.quote(string(body)))
+			if req.creates {
+				last = mayBeAccepted(last)
+			}
 		}
 	}
 	if last != nil {
@@ -240,9 +243,9 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.message }
 
-func mayBeAccepted(err error) error {
-	return fmt.Errorf("%w; the request may have been accepted, so it was not sent again", err)
-}
+var errMayBeAccepted = errors.New("the request may have been accepted, so it was not sent again")
+
+func mayBeAccepted(err error) error { return fmt.Errorf("%w; %w", err, errMayBeAccepted) }
 
 // quote makes the router's text fit for an error, even if it repeats the key.
 func (r *Router) quote(text string) string { return remote.Redactor{r.key}.Quote(text) }

@@ -15,8 +15,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -87,13 +85,13 @@ func completed(_ *script, id string) string {
 }
 
 func (s *script) run(t *testing.T) (answer float64, took time.Duration, err error) {
-	program, plan := compile(t, tutorial, planner.Default)
-	result, took, err := runThrough(t, s, program, plan, time.Minute)
+	plan := compile(t, tutorial, planner.Default)
+	result, took, err := runThrough(t, s, plan, time.Minute)
 	return result.Answer.Number, took, err
 }
 
 // runThrough runs a plan on synctest's clock.
-func runThrough(t *testing.T, network http.RoundTripper, program *graph.Graph, plan *planner.Plan, limit time.Duration) (result check.Result, took time.Duration, err error) {
+func runThrough(t *testing.T, network http.RoundTripper, plan *planner.Plan, limit time.Duration) (result check.Result, took time.Duration, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		r, badURL := NewRouter("http://127.0.0.1/v1/", key)
 		require.NoError(t, badURL)
@@ -101,7 +99,7 @@ func runThrough(t *testing.T, network http.RoundTripper, program *graph.Graph, p
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
 		defer cancel()
 		start := time.Now()
-		result, err = r.Run(ctx, program, plan, Options{})
+		result, err = Run(ctx, r, plan, Options{})
 		took = time.Since(start)
 	})
 	return result, took, err
@@ -202,8 +200,8 @@ func TestAShortKeyDoesNotSpoilAnAgentsID(t *testing.T) {
 func TestThroughOurRouter(t *testing.T) {
 	r, err := NewRouter(routertest.Start(t, router.NewMemory(gate.New())).URL, routertest.Key)
 	require.NoError(t, err)
-	program, plan := compile(t, tutorial, planner.Default)
-	result, err := r.Run(t.Context(), program, plan, Options{})
+	plan := compile(t, tutorial, planner.Default)
+	result, err := Run(t.Context(), r, plan, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, "45", result.String())
 	assert.False(t, r.pace.applies(), "it holds polls open")
@@ -211,7 +209,7 @@ func TestThroughOurRouter(t *testing.T) {
 	broken := routertest.StartAgent(t, except("subtract", "", errors.New("no")))
 	id, err := r.Register(t.Context(), agent.Registration(broken.URL))
 	require.NoError(t, err)
-	_, err = r.Run(t.Context(), program, plan, Options{AgentID: id})
+	_, err = Run(t.Context(), r, plan, Options{AgentID: id})
 	assert.Equal(t, "20 - 5: task 1 (subtract) failed: no", blamed(t, err))
 }
 

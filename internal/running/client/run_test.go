@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,12 +22,12 @@ import (
 
 const tutorial = "(10 + 5) * (20 - 5) / 5"
 
-func compile(t testing.TB, source string, mode planner.Mode) (*graph.Graph, *planner.Plan) {
+func compile(t testing.TB, source string, mode planner.Mode) *planner.Plan {
 	program, err := eval.Load(context.Background(), source, grammar.Options{})
 	require.NoError(t, err)
 	plan, err := planner.Arrange(context.Background(), program, planner.Options{Mode: mode})
 	require.NoError(t, err)
-	return program, plan
+	return plan
 }
 
 // except is a right calculator, but for what one tool answers.
@@ -49,7 +48,7 @@ func blamed(t *testing.T, err error) string {
 }
 
 func TestBlamesTheFirstTaskToGoWrong(t *testing.T) {
-	program, plan := compile(t, tutorial, planner.Default)
+	plan := compile(t, tutorial, planner.Default)
 	for want, call := range map[string]dispatch.Caller{
 		"20 - 5: task 1 (subtract) failed: out of beads":                   except("subtract", "", errors.New("out of beads")),
 		"20 - 5: task 1 (subtract) answered 16, but should answer 15":      except("subtract", "16", nil),
@@ -57,7 +56,7 @@ func TestBlamesTheFirstTaskToGoWrong(t *testing.T) {
 		`10 + 5: task 0 (add) failed: the agent answered "1e999", which`:   except("add", "1e999", nil),
 		"task 3 (divide) answered 45.00000000000001, but should answer 45": except("divide", "45.00000000000001", nil),
 	} {
-		_, err := (&Direct{Calculator: call}).Run(t.Context(), program, plan, Options{})
+		_, err := Run(t.Context(), &Direct{Calculator: call}, plan, Options{})
 		assert.Contains(t, blamed(t, err), want)
 	}
 }
@@ -74,20 +73,20 @@ func TestAnotherAgentsRounding(t *testing.T) {
 		{"1000000.1 - 1000000", "subtract", "0.1000001", false},
 		{"1000000000000000 + 1", "add", "1000000000000002", false},
 	} {
-		program, plan := compile(t, c.source, planner.AsWritten)
-		_, err := (&Direct{Calculator: except(c.tool, c.answer, nil)}).Run(t.Context(), program, plan, Options{})
+		plan := compile(t, c.source, planner.AsWritten)
+		_, err := Run(t.Context(), &Direct{Calculator: except(c.tool, c.answer, nil)}, plan, Options{})
 		assert.Equal(t, c.accepted, err == nil, "%v: %v", c, err)
 	}
 }
 
 func TestNoCallIsPaidForAfterAFailure(t *testing.T) {
-	program, plan := compile(t, "1*2 + 3*4 + 5*6", planner.AsWritten)
+	plan := compile(t, "1*2 + 3*4 + 5*6", planner.AsWritten)
 	var calls atomic.Int32
 	direct := Direct{Calculator: func(context.Context, dispatch.Call) (string, error) {
 		calls.Add(1)
 		return "", assert.AnError
 	}}
-	_, err := direct.Run(t.Context(), program, plan, Options{Concurrency: 1})
+	_, err := Run(t.Context(), &direct, plan, Options{Concurrency: 1})
 	require.Error(t, err)
 	assert.EqualValues(t, 1, calls.Load())
 }

@@ -3,7 +3,6 @@ package playground
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -38,7 +37,7 @@ func (r *report) judge(ctx context.Context, run check.Run) (result check.Result,
 	results, states := outcomes(run)
 	if refusal, ok := errors.AsType[*ast.Error](err); ok {
 		for _, e := range append([]*ast.Error{refusal}, refusal.Others...) {
-			if task, ok := blamed(e); ok {
+			if task, ok := check.Blamed(e); ok {
 				states[task] = failed
 			}
 		}
@@ -68,12 +67,6 @@ func failures(run check.Run) error {
 	}
 	found[0].Others = slices.Clone(found[1:])
 	return found[0]
-}
-
-// blamed returns the task that an error of check.ErrorAt names.
-func blamed(e *ast.Error) (task int, ok bool) {
-	_, err := fmt.Sscanf(e.Message, "task %d (", &task)
-	return task, err == nil
 }
 
 func outcomes(run check.Run) ([]picture.Result, []state) {
