@@ -19,7 +19,7 @@ type Problem struct {
 	Sums [][]Term
 	// Variables is how many there are. They are numbered from 0.
 	Variables int
-	// Known is how many steps are known to be enough. A first form with more is not improved.
+	// Known is how many steps are known to be enough. A first form with no fewer is not improved.
 	Known int
 }
 
@@ -36,10 +36,11 @@ const (
 func (c *Circuit) Solve(p Problem, budget *ir.Budget) {
 	c.budget = budget
 	size := c.load(p)
-	if c.tasks > p.Known {
+	spare := c.tasks - (p.Variables - len(p.Sums)) // beyond those that only take in each variable
+	if spare <= 0 || c.tasks >= p.Known {
 		return
 	}
 	steps, variables := baseSteps+stepsPerFactor*size, len(c.horner.order)
 	c.reorder(min(2*variables*variables, steps*factorsPerStep/(size+1)), size)
-	c.anneal(min(8*c.tasks*c.tasks, steps))
+	c.anneal(min(10*c.tasks*spare, steps))
 }

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"math"
+	"slices"
 
 	"github.com/calcc-dev/calcc/planner/internal/cost"
 	"github.com/calcc-dev/calcc/planner/internal/ir"
@@ -115,6 +116,9 @@ func (s *sketcher) twice(r sketchRef) (first, second sketchRef) {
 }
 
 func (s *sketcher) add(k sketch) sketchRef {
+	if len(s.sketches) == cap(s.sketches) { // append would grow it by only a quarter
+		s.sketches = slices.Grow(s.sketches, len(s.sketches))
+	}
 	s.sketches = append(s.sketches, k)
 	return sketchRef(len(s.sketches)-1) << 1
 }
