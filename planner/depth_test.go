@@ -88,10 +88,15 @@ func TestAWideProductOfFractionsDoesNotOverflow(t *testing.T) {
 
 func TestTooManyTasksAreRefused(t *testing.T) {
 	t.Parallel()
-	_, err := compile(t, strings.Repeat("1+", planner.MaxTasks+1)+"1", planner.Options{Mode: planner.AsWritten})
-	var refusal *ast.Error
-	require.ErrorAs(t, err, &refusal)
-	assert.Equal(t, ast.CodeLimit, refusal.Code)
+	for text, opts := range map[string]planner.Options{
+		strings.Repeat("1+", planner.MaxTasks+1) + "1": {Mode: planner.AsWritten},
+		"sum(k*1.1 + k/7 for k in 1..260000)":          {Target: builtin(t, "pi"), Within: 1e-20}, // though it is also inaccurate
+	} {
+		_, err := compile(t, text, opts)
+		var refusal *ast.Error
+		require.ErrorAs(t, err, &refusal)
+		assert.Equal(t, ast.CodeLimit, refusal.Code)
+	}
 }
 
 // The powers of one base must share their work, or the balanced sum is over budget.

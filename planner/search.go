@@ -25,6 +25,7 @@ type search struct {
 	closest    check.Fault // of those that have failed
 	effort     int         // the operands that may still be rewritten or scheduled
 	explored   bool
+	hopeless   bool // the program has too many tasks in any form
 }
 
 // hooks let tests look into a search.
@@ -79,6 +80,9 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 		s.explored = true
 		s.explore()
 	}
+	if s.hopeless {
+		return s.candidates[0].plan, check.Fault{} // for the caller to refuse by its size
+	}
 	if best := s.first(s.aimOf(mode), accepted); best != nil {
 		return best.plan, check.Fault{}
 	}
@@ -89,7 +93,8 @@ func (s *search) best(mode Mode) (ir.Ref, check.Fault) {
 func (s *search) explore() {
 	written := s.candidates[0]
 	// Lists may take a long sum down to one task, but no later pass saves as much.
-	if flat := s.run(rewrite.Flatten, written); flat == nil || min(written.cost.Tasks, flat.cost.Tasks) > MaxTasks {
+	flat := s.run(rewrite.Flatten, written)
+	if s.hopeless = flat != nil && min(written.cost.Tasks, s.Estimate(flat.version).Tasks) > MaxTasks; s.hopeless {
 		return
 	}
 	for _, how := range strategies {

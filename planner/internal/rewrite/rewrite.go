@@ -21,7 +21,10 @@ type Pass struct {
 
 // How many times the tasks of as written may be spent: by default on a plan that halves
 // the rounds, and where rounds are to be minimized.
-const DefaultAllowance, RoundsAllowance = 1.5, 3
+const (
+	DefaultAllowance = 1.5
+	RoundsAllowance  = 3
+)
 
 // Context is what passes work in.
 type Context struct {

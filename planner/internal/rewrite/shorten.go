@@ -8,9 +8,9 @@ import (
 )
 
 // Shorten regroups long chains, after Brent (1974). Along a chain each step maps the
-// running value x to (ax+b)/(cx+d), and such maps compose as 2×2 matrices do, in any
-// grouping. So the steps can be composed while x is still on its way, which turns
-// Horner's rule into Estrin's, and equal steps into repeated squaring:
+// running value x to (ax+b)/(cx+d), or is affine in a few running values (see system.go).
+// Such maps compose as matrices do, in any grouping. So the steps can be composed while x
+// is still on its way, which turns Horner's rule into Estrin's, and equal steps into squaring:
 //
 //	((a*x + b)*x + c)*x + d  =>  (a*x + b)*(x*x) + (c*x + d)
 //

@@ -4,9 +4,9 @@ import (
 	"github.com/calcc-dev/calcc/planner/internal/ir"
 )
 
-// A system is a recurrence in several values, such as two linked stocks. Its values are
-// sums and products that are affine in those just before them. Taken in the order in which
-// they are ready, it is cut into steps wherever few of them are still needed.
+// A system is a recurrence whose values are each used more than once, such as two linked stocks.
+// They are sums and products that are affine in those just before them. Taken in the order in
+// which they are ready, it is cut into steps wherever few of them are still needed.
 
 const (
 	// maxValues is the most that one step hands to the next.
