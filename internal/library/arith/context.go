@@ -39,6 +39,7 @@ var precisions = [...]uint{192, 1024, 4096, 16384}
 type Context struct {
 	level                int // in precisions
 	steps, fractionSteps int64
+	gaveUpFraction       bool  // for want of steps
 	printSteps           int64 // spent, of an allowance of their own
 	held                 int   // bytes
 	err                  *Error
@@ -100,6 +101,9 @@ func (c *Context) precision() uint { return precisions[c.level] }
 
 // fail records a fault, unless there is one already.
 func (c *Context) fail(err *Error) Value {
+	if err.Fault == Undecidable && c.gaveUpFraction && c.level == len(precisions)-1 {
+		err = errTooHard // since fractions might have decided it
+	}
 	if c.err == nil {
 		c.err = err
 	}
@@ -127,6 +131,7 @@ func (c *Context) Count(steps int64) {
 // afford is spend for work on fractions, which is optional: false is no fault.
 func (c *Context) afford(steps int64) bool {
 	if steps > c.fractionSteps {
+		c.gaveUpFraction = true
 		return false
 	}
 	c.fractionSteps -= steps
@@ -141,9 +146,8 @@ func (c *Context) build(v Value) Value {
 	return v.built()
 }
 
-// addCost is the steps for one pass over so many bits. It is set well above
-// the time taken, so that the budget bounds memory too.
-func addCost(bits int) int64 { return 100 + int64(bits)/4 }
+// addCost is the steps for one pass over so many bits. It allows for the memory that the result takes.
+func addCost(bits int) int64 { return 100 + int64(bits)/12 }
 
 // mulCost is the steps to multiply numbers of these sizes, by Karatsuba's method.
 func mulCost(aBits, bBits int) int64 {

@@ -41,6 +41,10 @@ func (c *Context) Trunc(x Value) Value { return c.withSignOf(x, c.Floor(c.Abs(x)
 
 // Round returns the nearest whole number; halves go away from zero.
 func (c *Context) Round(x Value) Value {
+	if r, isLarge := x.form.(*big.Rat); isLarge && height(r) <= MaxDenominatorBits { // in whole numbers, which need no gcd
+		num, den := c.Abs(c.whole(r.Num())), c.whole(r.Denom())
+		return c.withSignOf(x, c.FloorDiv(c.Add(num, c.FloorDiv(den, Int(2))), den))
+	}
 	return c.withSignOf(x, c.Floor(c.Add(c.Abs(x), ratio(1, 2))))
 }
 

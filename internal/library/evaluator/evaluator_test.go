@@ -153,6 +153,14 @@ func TestWorkIsBudgeted(t *testing.T) {
 	require.ErrorContains(t, err, "too much work")
 }
 
+// Bounds could not round a balance that ends in exactly half a cent.
+func TestRoundedBalanceStaysExact(t *testing.T) {
+	v, err := trueValue(parse(t, "b = 1000\nfor k in range(50000):\n  b = round(b * 1.01, 2)\nb"))
+	require.NoError(t, err)
+	assert.Equal(t, "1.1713608775080324e+219", v.String())
+	assert.Equal(t, "-333333333333333333333333333334", outcome(t, parse(t, "round(-(1e30 + 0.5) / 3)")))
+}
+
 func TestAnswerTooLargeToPrint(t *testing.T) {
 	for _, source := range []string{
 		"x = 7^999999; [x for k in 1..1000]",

@@ -74,17 +74,28 @@ func (pr *Prepared) Answer(ctx context.Context, inputs []number.Value) (ast.Data
 
 // Values appends to dst the true value of each number in the program's answer.
 func (pr *Prepared) Values(ctx context.Context, inputs, dst []number.Value) ([]number.Value, error) {
-	var inFull *later
+	var inFull *row
 	values, ok := quickly(pr, inputs, dst, func(i int, x *arith.Estimate) (number.Value, bool) {
 		if _, exact := x.Exact(); !exact && inFull == nil {
-			inFull = &later{program: pr.program, trial: newTrial(pr.names, inputs), ids: pr.answers}
+			inFull = &row{pr, slices.Clone(inputs)}
 		}
-		return inFull.quickValue(i, x)
+		v, ok := x.Value(inFull, i)
+		return number.Value(v), ok
 	})
 	if ok {
 		return values, nil
 	}
 	return NewIncremental(ctx, pr.program, newTrial(pr.names, inputs)).values(pr.answers, dst)
+}
+
+// row finds in full an answer for one set of inputs. Most are never asked, so it is small.
+type row struct {
+	*Prepared
+	values []number.Value
+}
+
+func (r *row) Value(index int) (arith.Value, error) {
+	return (&later{program: r.program, trial: newTrial(r.names, r.values), ids: r.answers[index:][:1]}).Value(0)
 }
 
 // Truths appends to dst the truth of each number in the program's answer.
