@@ -122,6 +122,10 @@ func (m *Interpreter) resolveCall(id ast.ID) callee {
 	site := m.callSite(id)
 	m.budget.read(site.name)
 	m.budget.steps += len(site.args)
+	if v, _ := m.frame.find(site.name); v.isPending() && v.settled().future.form == formHole && !site.isOwn && m.tree == m.main && m.definesAnywhere(site.name) {
+		m.refuse(ast.CodeUnknownValue, m.span(id), ast.Clip(site.name)+" is defined in a block that waits for a tool", "define it before that block, with the condition inside it")
+		return callee{}
+	}
 	if f, home := m.userFunction(site.name, m.span(id)); f != nil && !site.isOwn {
 		if !f.accepts(len(site.args)) {
 			m.wrongCount(site, []*prelude.Function{&f.Function})

@@ -176,6 +176,9 @@ func (m *Interpreter) changeAt(v value, keys []value, name string, change ast.ID
 	} else if !v.hasItems() || v.kind == kindRecord && len(keys) == 0 && m.kindOf(change) == ast.MethodExpr {
 		return m.mismatch(v, "a list", span, "start with an empty one, as in "+ast.Clip(name)+" = []")
 	}
+	if !v.isOwned && len(keys) == 0 && m.kindOf(change) == ast.MethodExpr && len(args) == 1 {
+		return m.appended(v, args[0], name, span)
+	}
 	if v = m.own(v, name, span); v.isFailed() {
 		return failed
 	}

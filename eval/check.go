@@ -58,7 +58,7 @@ func (m *Interpreter) check(id ast.ID) {
 		case ast.MethodExpr:
 			m.checkMethod(id)
 		case ast.ToolCallExpr:
-			m.resolveTool(id)
+			m.checkLiterals(m.resolveTool(id), children[2:])
 			children = children[2:]
 		case ast.NamedArg:
 			if key := children[0]; m.tree.Text(id) == "key" && m.kindOf(key) == ast.NameExpr && m.namesFunction(key) {
@@ -105,6 +105,15 @@ func (m *Interpreter) definesAnywhere(name string) bool {
 	return m.memo.definitions[name] || m.tree != m.main
 }
 
+// checkLiterals fits to its tool each argument of a call that is written out.
+func (m *Interpreter) checkLiterals(call *Call, args []ast.ID) {
+	for i := 0; call != nil && call.fit != nil && i < len(args); i++ {
+		if arg := m.tree.Children(args[i])[0]; m.kindOf(arg) <= ast.NullLit {
+			m.fit(call, i, m.expression(arg), m.span(args[i]))
+		}
+	}
+}
+
 func (m *Interpreter) namesFunction(id ast.ID) bool {
 	f, _ := m.userFunction(m.tree.Text(id), m.span(id))
 	return f != nil || m.libraryKey(id) != nil
@@ -131,6 +140,21 @@ func (m *Interpreter) checkOperands(id ast.ID) {
 	for _, operand := range m.tree.Children(id) {
 		if m.kindOf(operand) == ast.TextLit && m.comparable(text(m.tree.Text(operand)), m.span(id)).kind == kindText {
 			m.refusesText(id, []value{text(m.tree.Text(operand)), null})
+		}
+	}
+}
+
+// checkKnownOperands finds the faults of an operator that no answer could mend: x + None, x / 0.
+func (m *Interpreter) checkKnownOperands(id ast.ID, operands []value) {
+	node := &m.tree.Nodes[id]
+	if node.Kind != ast.OperationExpr && node.Kind != ast.UpdateStmt || node.Op > ast.Pow {
+		return
+	}
+	for i, v := range operands {
+		if v.kind == kindNull || v.kind == kindBool {
+			m.asNumber(v, m.span(id))
+		} else if v.kind == kindNumber && i == 1 && (node.Op == ast.Divide || node.Op == ast.FloorDivide || node.Op == ast.Mod) {
+			m.add(ast.Divide, m.span(id), m.count(0, m.span(id)).node, v.node) // for checkArithmetic
 		}
 	}
 }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -80,7 +81,11 @@ func (m *Interpreter) spelledNumber(v value, span ast.Span) (value, error) {
 func (m *Interpreter) asNumbers(values []value, span ast.Span) bool {
 	for i := range values {
 		if values[i].kind != kindNumber {
+			before := len(m.mistakes)
 			if values[i] = m.asNumber(values[i], span); values[i].isFailed() {
+				if len(values) > 2 && len(m.mistakes) > before {
+					m.mistakes[before].Message += fmt.Sprintf(", at position %d of %d", i+1, len(values))
+				}
 				return false
 			}
 		}
@@ -142,9 +147,12 @@ func (m *Interpreter) asTruth(v value, span ast.Span) value {
 		if m.toolOf(v) == "" {
 			return truth(v.length() > 0)
 		}
-		// Python would take {"ok": false} or {"value": 0} to hold, which nobody means.
-		if n, err := m.spelledNumber(v, span); err == nil {
+		// To Python {"value": 0} and {"ok": false} hold, which nobody means.
+		switch n, err := m.spelledNumber(v, span); {
+		case err == nil:
 			return m.asTruth(n, span)
+		case errors.Is(err, reply.ErrFault), v.kind == kindRecord && v.length() == 1 && v.given.Items[0].Kind == ast.KindBool:
+			return m.mismatch(v, "a condition", span, "pick a member, as in x.NAME"+m.shapeHint(v))
 		}
 		return truth(v.length() > 0)
 	}

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
@@ -117,6 +118,9 @@ func (m *Interpreter) datum(v value, span ast.Span) (d ast.Datum[graph.ID]) {
 			d.Kind = ast.KindObject
 		}
 		items := m.items(v, span)
+		if !m.spend(stepsPerDatum*len(items), span) {
+			return d
+		}
 		d.Items = make([]ast.Datum[graph.ID], len(items))
 		for i, item := range items {
 			if d.Items[i] = m.datum(item, span); v.names != nil {
@@ -197,21 +201,33 @@ func (m *Interpreter) withBindings(answer ast.Datum[graph.ID], result *Result) a
 
 // written returns a number as it was written, if that is known: 00501, or 1.50.
 func (m *Interpreter) written(v value) string {
+	typed := m.typed(v)
+	if v.given != nil || typed == "" {
+		return typed
+	}
+	value, _ := m.evaluator().Value(v.node)
+	if n, err := number.Parse(typed); err != nil || n.String() != value.String() {
+		return ""
+	}
+	return typed
+}
+
+// typed returns the text that a literal comes of, which may be more than digits.
+func (m *Interpreter) typed(v value) string {
+	const longest = 100
 	if v.given != nil {
 		return v.given.Text
 	}
 	node := v.node
-	for m.graph.Nodes[node].Op == ast.Name {
+	for ; m.graph.Nodes[node].Op == ast.Name; m.budget.steps++ {
 		node = m.graph.Args(node)[0]
 	}
-	if m.graph.Nodes[node].Op != ast.Number || m.fromData.has(node) {
-		return ""
+	if n := m.graph.Nodes[node]; n.Op == ast.Number && !m.fromData.has(node) && n.Span.End-n.Span.Start <= longest {
+		if typed := m.main.Typed(n.Span); strings.Trim(typed, "0123456789.eE+-") == "" {
+			return typed
+		}
 	}
-	typed := m.main.Typed(m.graph.Nodes[node].Span)
-	if n, err := number.Parse(typed); err != nil || n.String() != m.graph.Number(node).String() {
-		return ""
-	}
-	return typed
+	return ""
 }
 
 // nodeSet is a set of a graph's nodes.

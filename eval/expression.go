@@ -101,6 +101,7 @@ func (m *Interpreter) strict(id ast.ID, operands []value) value {
 		return failed
 	}
 	if waits := m.needs(id, operands); waits != nil {
+		m.checkKnownOperands(id, operands)
 		return m.putOff(&future{form: formStrict, node: id, length: m.lengthOf(id, operands)}, waits, operands...)
 	}
 	span := m.span(id)

@@ -172,13 +172,13 @@ func (m *Interpreter) callUser(id ast.ID, f *function, home *frame) value {
 
 // expand evaluates the body of a definition, for the call at span.
 func (m *Interpreter) expand(f *function, home *frame, args []value, span ast.Span) value {
-	if m.depth >= maxCalls || m.budget.nesting > maxNesting {
+	if m.depth >= maxRecursion || m.budget.nesting > maxNesting {
 		return m.halt(span, fmt.Sprintf("%s is still calling itself after %d steps", ast.Clip(f.Name), m.depth),
 			"give it a case that ends, as in f(n) = if(n == 0, 1, n * f(n - 1))")
 	}
 	caller := m.place
 	m.tree, m.site, m.inLibrary, m.checked, m.repeats = f.tree, span, !f.isUsers, true, true
-	m.frame = &frame{parent: home, names: slices.Clip(f.Params), values: slices.Clone(args)}
+	m.frame = &frame{parent: home, depth: m.depth + 1, names: slices.Clip(f.Params), values: slices.Clone(args)}
 	m.depth++
 	m.budget.steps += stepsPerCall + stepsPerLocal*len(args)
 	if f.isUsers {

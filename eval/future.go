@@ -43,6 +43,7 @@ type future struct {
 	mayBeUnbound bool  // of a hole
 	length       int   // one more than that of the list that it will be, if that is known
 
+	index   int // in its slot
 	missing int // how many futures it waits for
 	waiters []*future
 	isDone  bool
@@ -76,9 +77,10 @@ func (m *Interpreter) waits(futures []*future, values ...value) []*future {
 			futures = append(futures, v.future)
 		case v.hasItems() && v.mayWait:
 			before := len(futures)
-			m.budget.steps += len(v.items) / itemsPerStep
-			futures = m.waits(futures, v.items...)
-			v.mayWait = len(futures) > before
+			if m.spend(1+len(v.items)/itemsPerStep, m.answerSpan) {
+				futures = m.waits(futures, v.items...)
+				v.mayWait = len(futures) > before
+			}
 		}
 	}
 	return futures
@@ -117,7 +119,7 @@ func (m *Interpreter) await(f *future, waits []*future) {
 	if f.missing = len(waits); f.missing == 0 {
 		m.schedule.runnable = append(m.schedule.runnable, f)
 	}
-	m.budget.steps += stepsPerFuture + len(waits)/itemsPerStep
+	m.budget.steps += stepsPerFuture + len(waits)/2
 }
 
 // putOffPart is putOff for work that has still to evaluate some nodes, and so must keep the names that they use.
@@ -128,7 +130,11 @@ func (m *Interpreter) putOffPart(f *future, nodes []ast.ID, waits []*future, ope
 	if f.reach.calls {
 		m.memo.effects++
 	}
-	return m.putOff(f, waits, operands...)
+	v := m.putOff(f, waits, operands...)
+	if f.reach.writes && f.reach.hasDefs { // their statements will come next, before the rest of this one
+		m.nextStatement()
+	}
+	return v
 }
 
 // catchUp does all the work that waits for nothing.

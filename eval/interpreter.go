@@ -66,6 +66,7 @@ type Interpreter struct {
 	answer       value
 	answerSpan   ast.Span
 	mixedAngles  ast.Span // where degrees were last added to radians
+	lastKeysOf   value    // the record whose keys were last listed, for a hint
 	missingCells int      // how many were passed over
 
 	spine []ast.ID // a stack of operations that wait for their first operand
@@ -95,13 +96,18 @@ func Start(ctx context.Context, program *ast.Program, opts Options) (*Interprete
 	return start(ctx, program, opts, nil)
 }
 
+func newInterpreter(ctx context.Context, program *ast.Program, opts Options, trial *evaluator.Trial) *Interpreter {
+	m := &Interpreter{ctx: ctx, options: opts, main: program, trial: trial, graph: graph.New(program.Source, len(program.Nodes))}
+	m.tree, m.frame = program, &m.globals
+	m.budget.open(ctx, len(program.Nodes))
+	return m
+}
+
 func start(ctx context.Context, program *ast.Program, opts Options, trial *evaluator.Trial) (*Interpreter, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	m := &Interpreter{ctx: ctx, options: opts, main: program, trial: trial, graph: graph.New(program.Source, len(program.Nodes))}
-	m.tree, m.frame = program, &m.globals
-	m.budget.open(ctx, len(program.Nodes))
+	m := newInterpreter(ctx, program, opts, trial)
 	m.program()
 	if m.schedule.calls != nil {
 		m.checkArithmetic()
@@ -177,7 +183,7 @@ func (m *Interpreter) Result() (*Result, error) {
 	if m.catchUp(); m.hasFailed() {
 		return nil, m.Err()
 	} else if !m.Done() {
-		return nil, errors.New("eval: the program still waits for a call")
+		return nil, m.WithWrites(errors.New("eval: the program still waits for a call"))
 	}
 	result := &Result{Name: m.lastName(), Writes: m.writes(), Undeclared: m.schedule.undeclared}
 	wanted := m.settleAnswer()

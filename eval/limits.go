@@ -11,16 +11,17 @@ import (
 // What expansion may add to a program's own text and data. Together the limits
 // keep a refusal within a second or two, and well under 1 GiB.
 const (
-	maxItems   = 1_000_000 // in a list, and twice that at all its levels
-	maxNodes   = 2_500_000
-	maxSteps   = 12_000_000
-	maxCalls   = 125_000 // of functions, one inside another
-	maxNesting = 500_000 // of expressions, through all those calls
+	maxItems     = 1_000_000 // in a list, and twice that at all its levels
+	maxNodes     = 2_500_000
+	maxSteps     = 12_000_000
+	maxRecursion = 125_000 // calls of functions, one inside another
+	maxNesting   = 500_000 // of expressions, through all those calls
 )
 
 // A step is the evaluation of one node of the tree. These take longer, or keep memory.
 const (
 	stepsPerItem   = 2 // of arithmetic on lists
+	stepsPerDatum  = 4
 	stepsPerLocal  = 4
 	stepsPerSorted = 6 // for each item
 	stepsPerList   = 6

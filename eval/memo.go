@@ -2,6 +2,7 @@ package eval
 
 import (
 	"encoding/binary"
+	"strings"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 
@@ -70,6 +71,9 @@ func (m *Interpreter) identify(v value) identity {
 	switch v = v.settled(); v.kind {
 	case kindNumber, kindAssumed:
 		id := m.identifyNode(v.node, maxLikeness)
+		if typed := m.typed(v); strings.ContainsAny(typed, ".eE+") || len(typed) > 1 && typed[0] == '0' { // as a tool that wants text would get it
+			id = m.intern('\'', id, m.internText(typed))
+		}
 		if !v.isPlain() {
 			return m.intern('#', id, identity(v.kind), identity(v.angle), identity(v.marks))
 		}

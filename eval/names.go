@@ -12,6 +12,7 @@ import (
 // frame holds the names of the program's top level, of one call of a function, or of a comprehension.
 type frame struct {
 	parent *frame
+	depth  int32 // of the function that has it
 	names  []string
 	values []value
 	index  map[string]int // of names, once there are many
@@ -61,7 +62,7 @@ func (f *frame) snapshot(names []string) *frame {
 	if f == nil {
 		return nil
 	}
-	kept := &frame{parent: f.parent.snapshot(names)}
+	kept := &frame{parent: f.parent.snapshot(names), depth: f.depth}
 	for _, name := range names {
 		if i := f.position(name); i >= 0 {
 			f.values[i].freeze()

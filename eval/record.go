@@ -158,7 +158,11 @@ func (m *Interpreter) noMember(v value, name string, span ast.Span) value {
 		return m.fail(faultCode(v), span, v.describe()+" has no member "+shown,
 			"pick it from an item, as in xs[0].NAME, or from each, as in [x.NAME for x in xs]"+m.shapeHint(v))
 	default:
-		return m.fail(faultCode(v), span, v.describe()+" has no member "+shown, "only a record has members")
+		hint := "only a record has members"
+		if v.kind == kindText && m.lastKeysOf.kind == kindRecord && m.position(m.lastKeysOf, v.spelling(), span) >= 0 {
+			hint = "a loop over a record gives its keys; pick the list from it, or use its .values()" + m.shapeHint(m.lastKeysOf)
+		}
+		return m.fail(faultCode(v), span, v.describe()+" has no member "+shown, hint)
 	}
 }
 
@@ -177,5 +181,6 @@ func (m *Interpreter) keyValues(record value) []value {
 
 func (m *Interpreter) keysOf(record value, span ast.Span) value {
 	m.items(record, span)
+	m.lastKeysOf = record
 	return m.list(slices.Clone(m.keyValues(record)), span)
 }

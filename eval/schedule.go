@@ -10,10 +10,14 @@ import (
 // a future has a slot in one list, and the frontier is the first slot that may still
 // write. Reads go out from any slot up to the frontier. Its writes go out together,
 // once nothing else can move.
+//
+// The list is in the order that the program would run in if it never waited, so no future
+// needs one of a later slot, unless that was made in resuming it. Statements that are
+// resumed put their slots straight after their future's, and work that may do so ends its slot.
 
 type slot struct {
 	next     *slot
-	futures  []*future // in the order that they were made; some may be done
+	futures  []*future // in the order that they were made, and nil once done
 	writers  int       // those of them that are not done, and may write
 	isPassed bool      // it is before the frontier
 
@@ -26,7 +30,7 @@ type moment struct {
 	isFresh   bool
 	isInline  bool // the current statements are in a function that cannot write, and so count as part of its caller's
 	isResumed bool // the work was put off
-	time      int  // how many futures the main thread of the program had made; see change.go
+	time      int  // how many futures the main thread of the program had made; see sharing.go
 }
 
 type schedule struct {
@@ -38,6 +42,7 @@ type schedule struct {
 	calls      []*Call // all that the program has reached
 	writeCount int
 	startable  []*Call // reads whose turn has come
+	held       int     // calls that wait in a slot
 	inFlight   int
 	sent       []*Call // the writes that were handed out, in order
 	undeclared []string
@@ -60,7 +65,7 @@ func (m *Interpreter) enter(f *future) {
 		m.slot = m.slot.next
 	}
 	m.isFresh = false
-	m.slot.futures = append(m.slot.futures, f)
+	f.index, m.slot.futures = len(m.slot.futures), append(m.slot.futures, f)
 	s.futures++
 	if s.unfinished++; f.mayWrite() {
 		m.slot.writers++
@@ -68,6 +73,7 @@ func (m *Interpreter) enter(f *future) {
 }
 
 func (m *Interpreter) leave(f *future) {
+	f.slot.futures[f.index] = nil // so that its result can be let go
 	if m.schedule.unfinished--; f.mayWrite() {
 		f.slot.writers--
 	}
@@ -77,11 +83,11 @@ func (m *Interpreter) leave(f *future) {
 func (s *schedule) queue(call *Call) {
 	switch slot := call.future.slot; {
 	case call.IsWrite:
-		slot.writes = append(slot.writes, call)
+		slot.writes, s.held = append(slot.writes, call), s.held+1
 	case slot.isPassed:
 		s.startable = append(s.startable, call)
 	default:
-		slot.reads = append(slot.reads, call)
+		slot.reads, s.held = append(slot.reads, call), s.held+1
 	}
 }
 
@@ -91,6 +97,7 @@ func (m *Interpreter) Ready() ([]*Call, error) {
 	s := &m.schedule
 	m.catchUp()
 	for s.frontier != nil {
+		s.held -= len(s.frontier.reads)
 		s.startable, s.frontier.reads = append(s.startable, s.frontier.reads...), nil
 		if s.frontier.writers > 0 {
 			break
@@ -101,6 +108,7 @@ func (m *Interpreter) Ready() ([]*Call, error) {
 	s.startable = nil
 	if len(calls) == 0 && s.inFlight == 0 && s.frontier != nil {
 		m.checkArithmetic()
+		s.held -= len(s.frontier.writes)
 		calls, s.frontier.writes = slices.DeleteFunc(s.frontier.writes, (*Call).isAnswered), nil
 		slices.SortFunc(calls, func(a, b *Call) int { return a.position - b.position })
 		s.noteWaiting(calls)
@@ -117,13 +125,8 @@ func (m *Interpreter) Ready() ([]*Call, error) {
 
 // noteWaiting remembers a tool that may well be a read, if taking it for a write has held calls apart.
 func (s *schedule) noteWaiting(writes []*Call) {
-	if len(s.calls) == len(writes) {
-		return
-	}
 	for _, call := range writes {
-		next := call.future.slot.next
-		holdsBack := next != nil && len(next.reads)+len(next.writes) > 0
-		if name := call.name(); call.isUndeclared && holdsBack && len(call.future.waiters) > 0 && !slices.Contains(s.undeclared, name) {
+		if name := call.name(); s.held > 0 && call.isUndeclared && !call.isStatement && !slices.Contains(s.undeclared, name) {
 			s.undeclared = append(s.undeclared, name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 type sharing struct {
 	isOwned    bool      // one name, or one such list, holds it, so it can be changed in place
+	hasRoom    bool      // no other list uses the memory past its items
 	changedVia *variable // what held it until that was changed
 	seenAt     int       // the latest moment.time at which it was read
 }
@@ -53,8 +54,10 @@ func (m *Interpreter) shared(name string, span ast.Span) value {
 
 // heldBy returns the value of a name. Work that was put off may hold one that the same name has since changed.
 func (m *Interpreter) heldBy(name string, v value) value {
-	if v = v.settled(); v.hasItems() && v.changedVia != nil && v.changedVia.name == name && v.changedVia.depth == m.depth {
-		return v.unmarked()
+	if v = v.settled(); v.hasItems() && v.changedVia != nil && v.changedVia.name == name {
+		if _, home := m.frame.find(name); home == nil || home.depth == v.changedVia.depth {
+			return v.unmarked()
+		}
 	}
 	return v
 }
@@ -79,6 +82,29 @@ func (m *Interpreter) own(v value, name string, span ast.Span) value {
 		owned.isOwned, v.changedVia = true, &variable{name, m.depth, m.time}
 	}
 	return owned
+}
+
+// appended returns a list that something else may hold, with one more item. The two share their
+// memory if no other list has claimed the room, so that appends which were put off take linear time.
+func (m *Interpreter) appended(v, item value, name string, span ast.Span) value {
+	if v.seenAt > m.time {
+		return m.shared(name, span)
+	}
+	c := &compound{items: m.items(v, span), size: v.size, depth: v.depth, mayWait: v.mayWait}
+	if c.hasRoom = true; !v.hasRoom {
+		c.items = slices.Clip(c.items)
+		m.budget.steps += len(c.items) / itemsPerStep
+	}
+	for i := 0; i < len(c.items) && !v.hasRoom; i++ {
+		c.items[i].freeze()
+	}
+	item.freeze()
+	v.hasRoom, v.changedVia = false, &variable{name, m.depth, m.time}
+	list := value{traits: v.traits, compound: c}
+	if !m.extend(list, []value{item}, span) {
+		return failed
+	}
+	return list
 }
 
 // copyOf copies the top level of a list or a record, as Python does. Anything else is its own copy.
@@ -130,14 +156,14 @@ func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
 func (m *Interpreter) checkWatches(l *loop) flow {
 	for _, w := range l.watched {
 		now, _ := m.frame.find(w.name)
-		if now = now.settled(); now.kind != kindList || now.items == nil {
+		if now = now.settled(); now.kind != kindPending && (now.kind != kindList || now.items == nil) {
 			continue
 		}
 		i := l.next
 		if w.isReversed {
 			i = len(w.items) - 1 - i
 		}
-		if len(now.items) != len(w.items) || l.next < len(w.items) && now.items[i] != w.items[i] {
+		if now.kind == kindPending || len(now.items) != len(w.items) || l.next < len(w.items) && now.items[i] != w.items[i] {
 			m.fail(ast.CodeAmbiguous, m.header(l.node), "this loop changes "+ast.Clip(w.name)+" while it goes through it",
 				"go through a copy, "+ast.Clip(w.name)+"[:], or use a while loop")
 			return fails

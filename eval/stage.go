@@ -148,7 +148,10 @@ func newStaging(m *Interpreter, opts StageOptions) *staging {
 
 // prune forgets the futures that are done, and counts the others.
 func (s *slot) prune() int {
-	s.futures = slices.DeleteFunc(s.futures, func(f *future) bool { return f.isDone })
+	s.futures = slices.DeleteFunc(s.futures, func(f *future) bool { return f == nil })
+	for i, f := range s.futures {
+		f.index = i
+	}
 	return len(s.futures)
 }
 

@@ -75,7 +75,7 @@ func (o *operations) assumed(v value) value {
 	copied, ok := o.copies[v.compound]
 	if !ok {
 		c := *v.compound
-		c.items, c.mayWait, c.identity = o.allAssumed(v.items), false, 0
+		c.items, c.mayWait, c.identity, c.hasRoom = o.allAssumed(v.items), false, 0, false
 		copied.compound = &c
 		o.copies[v.compound] = copied
 	}
@@ -96,7 +96,7 @@ func (o *operations) assumedFrame(f *frame) *frame {
 	if f == nil {
 		return nil
 	}
-	return &frame{parent: o.assumedFrame(f.parent), names: slices.Clip(f.names), values: o.allAssumed(f.values)}
+	return &frame{parent: o.assumedFrame(f.parent), depth: f.depth, names: slices.Clip(f.names), values: o.allAssumed(f.values)}
 }
 
 func (o *operations) work(f *future) *ast.Error {

@@ -39,6 +39,7 @@ func (m *Interpreter) program() {
 		m.graph.EndsInBinding = m.kindOf(id) >= ast.BindStmt
 	}
 	m.checkDefinitions()
+	m.usable(m.answer, m.answerSpan) // now, and not after a write
 }
 
 // answerOfDefinition calls a def that has no parameters.
@@ -170,6 +171,9 @@ func (m *Interpreter) simpleStatement(id ast.ID) value {
 		return m.changeList(id)
 	}
 	v := m.grouped(id)
+	if m.kindOf(id) == ast.ToolCallExpr && !v.isFailed() {
+		v.future.call.isStatement = true
+	}
 	if isPrint(m.tree, id) && m.depth == 0 {
 		m.frame.set(printed, v)
 	}

@@ -124,6 +124,7 @@ func (s *summary) addPattern(tree *ast.Program, pattern ast.ID) {
 type reach struct {
 	names         []string
 	calls, writes bool
+	hasDefs       bool // some of those functions have statements
 }
 
 func (m *Interpreter) reachOf(nodes ...ast.ID) (r reach) {
@@ -141,7 +142,7 @@ func (m *Interpreter) reachOf(nodes ...ast.ID) (r reach) {
 				if seen == nil {
 					seen = map[*function]bool{}
 				}
-				seen[f] = true
+				seen[f], r.hasDefs = true, r.hasDefs || f.tree.Nodes[f.body].Kind == ast.BlockStmt
 				add(f.tree, f.body, home)
 			}
 		}

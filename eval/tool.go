@@ -25,6 +25,7 @@ type Call struct {
 	fit     func(param string, value ast.Data) (ast.Data, error)
 	// isUndeclared says that the call is a write only for want of anyone's word.
 	isUndeclared bool
+	isStatement  bool // its answer is not used, so it is there for its effect
 	isUnlisted   bool // its agent has not told its tools
 
 	future     *future // whose operands are the arguments
@@ -127,7 +128,10 @@ func (m *Interpreter) encode(call *Call) {
 
 // fitted returns argument i as the tool wants it.
 func (m *Interpreter) fitted(call *Call, i int) (arg ast.Data, ok bool) {
-	v, span := call.future.operands[i].settled(), m.span(m.tree.Children(call.future.node)[2+i])
+	return m.fit(call, i, call.future.operands[i].settled(), m.span(m.tree.Children(call.future.node)[2+i]))
+}
+
+func (m *Interpreter) fit(call *Call, i int, v value, span ast.Span) (arg ast.Data, ok bool) {
 	before := m.reports
 	if arg, ok = m.data(v, span); !ok || m.reports != before {
 		return arg, false

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -140,4 +141,10 @@ func (m *Interpreter) nameArguments(call *Call, tool ast.Tool, args []ast.ID) bo
 		m.refuse(ast.CodeBadCall, call.Span, call.name()+" needs "+joined(missing), hint)
 	}
 	return m.reports == before && !m.budget.isSpent()
+}
+
+// MayWrite reports whether a program has a call that is not known to be a read, anywhere in its text.
+func MayWrite(ctx context.Context, program *ast.Program) bool {
+	m := newInterpreter(ctx, program, Options{}, nil)
+	return m.reachOf(program.Statements...).writes
 }

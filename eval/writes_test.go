@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -97,5 +98,54 @@ func TestCallsAreLimited(t *testing.T) {
 		_, err := run(t.Context(), source, eval.Options{MaxWrites: 3})
 		assert.Equal(t, ast.CodeLimit, codeOf(err), source)
 		assert.Len(t, writesOf(t, err), made, source)
+	}
+}
+
+func TestWritesInAFunctionKeepTheirOrderWhenItsCallIsPutOff(t *testing.T) {
+	const pay = "def f(x):\n  return bank.pay(n=x)\n"
+	for source, want := range map[string]string{
+		"if bank.echo(n=1) and f(3):\n  bank.pay(n=1)\n0":                 "3 1",
+		"bank.pay(n=len([f(x) for x in range(3, bank.echo(n=5))]))":       "3 4 2",
+		"for r in [f(x) for x in 2..bank.echo(n=3)]:\n  bank.pay(n=1)\n0": "2 3 1 1",
+		"c = bank.echo(n=9)\n[f(x) for x in [3, 2, 1] if x < c]":          "3 2 1",
+		"[bank.pay(n=x) for x in [3, 2, 1] if x < bank.echo(n=9)], f(0)":  "1 2 3 0",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			result, err := run(t.Context(), pay+source, eval.Options{})
+			require.NoError(t, err, source)
+			var got []string
+			for _, write := range result.Writes {
+				got = append(got, strings.Trim(write.Call, "bank.py(=)"))
+			}
+			assert.Equal(t, want, strings.Join(got, " "), source)
+		})
+	}
+}
+
+func TestWhatCanBeFoundComesBeforeAWrite(t *testing.T) {
+	for _, rest := range []string{"x / 0", "x + None", "[1, 2] + [3, 4]", "if x:\n  def f(): return 1\nf()"} {
+		_, err := run(t.Context(), "x = bank.pay(n=0)\n"+rest, eval.Options{})
+		assert.Empty(t, writesOf(t, err), rest)
+	}
+}
+
+func TestAppendsThatWaitTakeLinearWork(t *testing.T) {
+	result, err := run(t.Context(), "x = bank.echo(n=1)\nxs = []\nfor i in range(30000):\n  if x < i:\n    xs.append(i)\nlen(xs)", eval.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, "29998", ast.FormatData(result.Answer))
+}
+
+func TestTheToolsThatHeldCallsBackAreNamed(t *testing.T) {
+	for source, want := range map[string][]string{
+		"a = shop.pay(); b = shop.pay(); [a, b]":   {"shop.pay"},
+		"shop.pay(); shop.echo(n=1)":               nil,
+		"[shop.pay(), shop.pay()]":                 nil,
+		"a = shop.echo(n=1); b = shop.pay(n=a); b": nil,
+	} {
+		program, err := grammar.Parse(source, new(shop).options())
+		require.NoError(t, err)
+		result, err := eval.Run(t.Context(), program, eval.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, want, result.Undeclared, source)
 	}
 }

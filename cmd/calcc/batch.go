@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,8 +51,12 @@ func (in *inputFlags) batch(cmd *cobra.Command, args []string, format batchForma
 		}
 		return format.failure(dst, err), false
 	}
+	workers := runtime.GOMAXPROCS(0)
+	if opts.Caller != nil { // a line may have effects, which keep their order
+		workers = 1
+	}
 	run := func(r io.Reader) error {
-		badLines, err := batch.Run(cmd.OutOrStdout(), r, grammar.MaxSource, answer)
+		badLines, err := batch.Run(cmd.OutOrStdout(), r, workers, grammar.MaxSource, answer)
 		if err == nil && badLines > 0 {
 			return errReported
 		}

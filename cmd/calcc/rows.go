@@ -69,6 +69,9 @@ func (in *inputFlags) rows(cmd *cobra.Command, args []string, format rowFormat) 
 			if format.prepared = nil; opts.Caller != nil {
 				format.inFlight = rowsInFlight
 			}
+			if formula.MayWrite {
+				format.inFlight = min(format.inFlight, 1)
+			}
 		}
 		rows := rowWriter{cmd: cmd, formula: formula, format: format}
 		return inFile(in.table, rows.write())

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"runtime"
 	"strings"
 
 	"github.com/calcc-dev/calcc/internal/command/textfile"
@@ -25,8 +24,8 @@ const readSize = 4 << 10
 // Run answers every line of r on w, and returns how many were bad. A line ends in
 // LF, CRLF or CR, and a blank line gives a blank line. A line of more than maxLine
 // bytes reaches answer cut short, but still too long, for it to refuse.
-func Run(w io.Writer, r io.Reader, maxLine int, answer Answer) (badLines int, err error) {
-	return Stream(w, runtime.GOMAXPROCS(0), func(yield func(Job) bool) error {
+func Run(w io.Writer, r io.Reader, workers, maxLine int, answer Answer) (badLines int, err error) {
+	return Stream(w, workers, func(yield func(Job) bool) error {
 		next := 1
 		return split(textfile.PlainLineEnds(r), maxLine, func(text string) bool {
 			first := next

@@ -29,7 +29,7 @@ func TestOneLineForEach(t *testing.T) {
 	input := "a\r\n\n  \t\r" + longest + "\r\n" + longest + "x\n" + strings.Repeat(" ", 9*maxLine) + "x\nb"
 	for _, r := range []io.Reader{strings.NewReader(input), iotest.OneByteReader(strings.NewReader(input)), iotest.DataErrReader(strings.NewReader(input))} {
 		var out strings.Builder
-		bad, err := batch.Run(&out, r, maxLine, echo)
+		bad, err := batch.Run(&out, r, 2, maxLine, echo)
 		require.NoError(t, err)
 		assert.Equal(t, 2, bad)
 		assert.Equal(t, "1 a\n\n\n4 "+longest+"\n5 too long\n6 too long\n7 b\n", out.String())
@@ -43,7 +43,7 @@ func TestOrderIsKept(t *testing.T) {
 		fmt.Fprintf(&in, "%d\n", i)
 		fmt.Fprintf(&want, "%s%d %d\n", padding, i+1, i)
 	}
-	_, err := batch.Run(&got, strings.NewReader(in.String()), maxLine, func(dst []byte, line string, number int) ([]byte, bool) {
+	_, err := batch.Run(&got, strings.NewReader(in.String()), 2, maxLine, func(dst []byte, line string, number int) ([]byte, bool) {
 		return echo(append(dst, padding...), line, number)
 	})
 	require.NoError(t, err)
@@ -54,7 +54,7 @@ func TestAnswersComeAtOnce(t *testing.T) {
 	questions, ask := io.Pipe()
 	hear, answers := io.Pipe()
 	go func() {
-		_, err := batch.Run(answers, questions, maxLine, echo)
+		_, err := batch.Run(answers, questions, 2, maxLine, echo)
 		answers.CloseWithError(err)
 	}()
 	heard := bufio.NewScanner(hear)
@@ -72,6 +72,6 @@ func TestAnswersComeAtOnce(t *testing.T) {
 func TestClosedOutputEndsTheRun(t *testing.T) {
 	r, w := io.Pipe()
 	require.NoError(t, r.Close())
-	_, err := batch.Run(w, strings.NewReader(strings.Repeat("a\n", 1e6)), maxLine, echo)
+	_, err := batch.Run(w, strings.NewReader(strings.Repeat("a\n", 1e6)), 2, maxLine, echo)
 	assert.ErrorIs(t, err, io.ErrClosedPipe)
 }

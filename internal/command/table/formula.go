@@ -22,6 +22,9 @@ import (
 // reads the rows with Next, and any number may use the other methods.
 type Formula struct {
 	*reader
+	// MayWrite says that the program may have effects, so that each row must wait for the one before.
+	MayWrite bool
+
 	source string
 	env    grammar.Options // without the columns' names
 
@@ -53,7 +56,7 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, e
 	}
 	plain := make([]ast.Data, len(f.columns))
 	if t.calls {
-		err = check(ctx, source, env, f.columns)
+		f.MayWrite, err = check(ctx, source, env, f.columns)
 	} else {
 		f.numbers, err = f.newShapes(ctx, plain)
 	}
@@ -70,17 +73,18 @@ func (f *Formula) rowMayMend(err error) bool {
 }
 
 // check expands a program with an input for each column, and makes no calls.
-func check(ctx context.Context, source string, env grammar.Options, columns []column) error {
+func check(ctx context.Context, source string, env grammar.Options, columns []column) (mayWrite bool, err error) {
 	env = without(env, columns)
 	env.Caller = nil
 	for _, c := range columns {
 		env.Inputs = append(env.Inputs, c.name)
 	}
 	program, err := grammar.ParseContext(ctx, source, env)
-	if err == nil {
-		_, err = eval.Start(ctx, program, eval.Options{})
+	if err != nil {
+		return true, err
 	}
-	return err
+	_, err = eval.Start(ctx, program, eval.Options{})
+	return eval.MayWrite(ctx, program), err
 }
 
 // without returns a copy of env that may be added to, in which the columns' names are free.

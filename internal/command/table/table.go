@@ -90,7 +90,8 @@ func open(ctx context.Context, r io.Reader, opts Options, source string, env gra
 	words := wordsOf(source, opts.Ignore)
 	var err error
 	t.heading, err = findHeading(t.records, words, func(h heading) bool {
-		return len(unboundNames(check(ctx, source, env, h.columns(words)))) == 0
+		_, err := check(ctx, source, env, h.columns(words))
+		return len(unboundNames(err)) == 0
 	})
 	if err != nil {
 		return nil, err
