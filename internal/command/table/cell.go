@@ -42,7 +42,7 @@ const (
 
 // readCell returns what a cell in the i-th column holds. It is an error only if that is a number in doubt.
 func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
-	if v, ok := arith.ParsePlain(cell); ok && s.mayBePlain(cell, i) {
+	if v, ok := arith.ParsePlain(cell); ok && s.trusts(v, i) {
 		return number.Value(v), numberCell, nil
 	}
 	a, ok := readAmount(cell)
@@ -59,11 +59,25 @@ func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
 	return v, numberCell, err
 }
 
-// mayBePlain is false where a point in the cell could part thousands, as far as is known.
-func (s *survey) mayBePlain(cell string, i int) bool {
-	point := len(cell) - len(".200")
-	point &^= point >> 63 // max(point, 0), without a branch that cells of mixed lengths would defeat
-	if s.said != Unsaid || cell == "" || cell[point] != '.' {
+// readPlain is readCell for what nearly every row holds, in a loop of its own. It fills
+// values from the cells at these places, and returns how many came before any other kind.
+func (s *survey) readPlain(values []number.Value, cells []string, places []int) int {
+	for n, i := range places {
+		if i >= len(cells) {
+			return n
+		}
+		v, ok := arith.ParsePlain(cells[i])
+		if !ok || !s.trusts(v, i) {
+			return n
+		}
+		values[n] = number.Value(v)
+	}
+	return len(places)
+}
+
+// trusts is false of a plain number whose point, as far as is known, could part thousands.
+func (s *survey) trusts(plain arith.Value, i int) bool {
+	if _, denominator, _ := plain.Short(); denominator != 1000 || s.said != Unsaid {
 		return s.said != Comma
 	}
 	mark := s.columns[i].mark.Load()

@@ -2,11 +2,11 @@ package table
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -14,7 +14,6 @@ import (
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/grammar"
-	"github.com/calcc-dev/calcc/internal/library/arith"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
@@ -26,6 +25,7 @@ type Formula struct {
 	MayWrite bool
 
 	source string
+	plain  []int           // where the columns are, up to the first that must be text
 	env    grammar.Options // without the columns' names
 
 	// How a program reads depends on which cells are numbers, percentages, text or
@@ -35,7 +35,7 @@ type Formula struct {
 	numbers *evaluator.Shapes        // for a row of plain numbers
 }
 
-// Room is what one goroutine needs to work on rows. The zero value is ready for use.
+// Room is what one goroutine needs to work on a formula's rows. The zero value is ready for use.
 type Room struct {
 	splitter
 	count  int // of the last row's cells
@@ -51,6 +51,9 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, e
 		return nil, err
 	}
 	f := &Formula{reader: t, source: source, env: without(env, t.columns)}
+	for i := 0; i < len(f.columns) && !f.columns[i].isText; i++ {
+		f.plain = append(f.plain, f.columns[i].index)
+	}
 	if t.calls && !t.AllRows {
 		t.totals = newTotals(t.heading, true)
 	}
@@ -114,31 +117,16 @@ func (f *Formula) Shape(ctx context.Context, room *Room, row *Row, seek bool) (*
 	if room.count = count; err != nil || f.calls {
 		return nil, nil
 	}
-	values, key := room.values[:0], room.key[:0]
-	for i := range f.columns {
-		c := &f.columns[i]
-		if c.index < len(cells) && !c.isText && row.survey.mayBePlain(cells[c.index], c.index) {
-			if v, ok := arith.ParsePlain(cells[c.index]); ok { // as read would, in a third of the time
-				values = append(values, number.Value(v))
-				continue
-			}
-		}
-		cell := cellAt(cells, c.index)
-		v, kind, err := f.read(row, c, cell)
-		if err != nil {
+	if room.values == nil {
+		room.values = make([]number.Value, len(f.columns))
+	}
+	values, key := room.values, []byte(nil)
+	if plain := row.survey.readPlain(values, cells, f.plain); plain < len(values) {
+		var ok bool
+		if values, key, ok = f.readRest(room, row, cells, plain); !ok {
 			return nil, nil
 		}
-		if kind == numberCell || kind == percentCell {
-			values = append(values, v)
-		}
-		if kind != numberCell {
-			key = append(strconv.AppendInt(key, int64(i), 10), ' ', byte(kind))
-		}
-		if kind == textCell && (!c.onlyCompared || f.texts[cell]) {
-			key = append(append(strconv.AppendInt(append(key, '='), int64(len(cell)), 10), ' '), cell...)
-		}
 	}
-	room.values, room.key = values, key
 	shapes, known := f.numbers, true
 	if len(key) > 0 {
 		shapes, known = f.shapes.get(key)
@@ -157,6 +145,35 @@ func (f *Formula) Shape(ctx context.Context, room *Room, row *Row, seek bool) (*
 		return shapes.Find(ctx, values), values
 	}
 	return shapes.Known(values), values
+}
+
+// readRest reads a row's cells from the first that is no plain number. It returns all the row's
+// numbers, and a key that has whatever else the program can tell of the row.
+func (f *Formula) readRest(room *Room, row *Row, cells []string, first int) (values []number.Value, key []byte, ok bool) {
+	values, key = room.values[:first], room.key[:0]
+	for i := first; i < len(f.columns); i++ {
+		c := &f.columns[i]
+		cell := cellAt(cells, c.index)
+		v, kind, err := f.read(row, c, cell)
+		if err != nil {
+			return nil, nil, false
+		}
+		if kind == numberCell || kind == percentCell {
+			values = append(values, v)
+		}
+		if kind != numberCell {
+			key = append(binary.AppendUvarint(key, uint64(i)), byte(kind))
+		}
+		switch {
+		case kind != textCell:
+		case c.onlyCompared && !f.texts[cell]:
+			key = append(key, 0) // as for any other text that the program does not have
+		default:
+			key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
+		}
+	}
+	room.key = key
+	return values, key, true
 }
 
 // newShapes prepares the program for rows like this one, with an input for each number.

@@ -32,10 +32,12 @@ type survey struct {
 	separator byte
 	columns   []findings
 
-	mu     sync.Mutex
-	unread *records // nil if the table cannot be read twice; see soFar
-	counts []counts
-	used   []bool
+	mu      sync.Mutex
+	unread  *records // nil if the table cannot be read twice; see soFar
+	counts  []counts
+	used    []bool
+	width   int  // the columns up to the last that is used
+	hasNews bool // since soFar was last called
 	splitter
 }
 
@@ -60,7 +62,7 @@ func newSurvey(h heading, columns []column, said Decimal) *survey {
 	n := len(h.titles)
 	s := &survey{said: said, separator: h.separator, columns: make([]findings, n), counts: make([]counts, n), used: make([]bool, n)}
 	for _, c := range columns {
-		s.used[c.index] = true
+		s.used[c.index], s.width = true, max(s.width, c.index+1)
 	}
 	return s
 }
@@ -92,13 +94,18 @@ func settled[T any](s *survey, finding *atomic.Pointer[T]) *T {
 }
 
 func (s *survey) add(rows []Row) {
-	for _, row := range rows {
-		cells, _, err := s.split(&row, s.separator, len(s.columns))
-		if err != nil {
-			continue
+	for i := range rows {
+		row := &rows[i]
+		// Every row of a pipe comes this way, so after the first only the used columns are looked at.
+		onlyUsed, most := s.unread == nil && row.Line > enoughLines, len(s.columns)
+		if onlyUsed {
+			most = s.width
 		}
-		for i, cell := range cells {
-			s.note(i, strings.TrimSpace(cell), row.Line)
+		cells, _, err := s.split(row, s.separator, most)
+		for i := 0; i < len(cells) && err == nil; i++ {
+			if !onlyUsed || s.used[i] {
+				s.note(i, strings.TrimSpace(cells[i]), row.Line)
+			}
 		}
 	}
 }
@@ -113,6 +120,7 @@ func (s *survey) note(i int, cell string, line int) {
 	if !ok {
 		return
 	}
+	s.hasNews = s.hasNews || !isSettled || a.currency != "" && found.currency.Load() == nil
 	if a.currency != "" && found.currency.Load() == nil {
 		found.currency.Store(&sighting{line, strings.Clone(cell), strings.Clone(a.currency)})
 	}
@@ -175,7 +183,10 @@ func (s *survey) conclude() {
 // soFar adds rows of a table that cannot be read twice, and returns what all its rows up to
 // these settle. It is an error if that undoes how an earlier one was read.
 func (s *survey) soFar(rows []Row, before *survey) (*survey, error) {
-	s.add(rows)
+	if s.add(rows); before != nil && !s.hasNews {
+		return before, nil
+	}
+	s.hasNews = false
 	now := &survey{said: s.said, separator: s.separator, columns: make([]findings, len(s.columns)), counts: slices.Clone(s.counts), used: s.used}
 	for i := range now.columns {
 		now.columns[i].mark.Store(s.columns[i].mark.Load())
