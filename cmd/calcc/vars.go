@@ -98,14 +98,18 @@ func (v *varFlags) addTable(cmd *cobra.Command, opts *grammar.Options, source st
 	if !v.hasTable() {
 		return nil
 	}
-	return inFile(v.file, withBytes(cmd, v.file, func(r io.Reader) (err error) {
+	err := withBytes(cmd, v.file, func(r io.Reader) (err error) {
 		if v.columns, err = table.Lists(cmd.Context(), r, v.tableOptions(cmd), source, *opts); err != nil {
 			return err
 		}
 		maps.Copy(v.columns.Lists, opts.Data)
 		opts.Data = v.columns.Lists
 		return nil
-	}))
+	})
+	if _, inProgram := errors.AsType[*ast.Error](err); inProgram {
+		return err
+	}
+	return inFile(v.file, err)
 }
 
 // blame returns, for the error of a program, the fault in the table that is behind it, if any.

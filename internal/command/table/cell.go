@@ -42,7 +42,7 @@ const (
 
 // readCell returns what a cell in the i-th column holds. It is an error only if that is a number in doubt.
 func (s *survey) readCell(cell string, i int) (number.Value, cellKind, error) {
-	if v, ok := arith.ParsePlain(cell); ok && s.trusts(v, i) {
+	if v, ok := arith.ParsePlain(cell); ok && s.trusts(cell, i) {
 		return number.Value(v), numberCell, nil
 	}
 	a, ok := readAmount(cell)
@@ -67,7 +67,7 @@ func (s *survey) readPlain(values []number.Value, cells []string, places []int) 
 			return n
 		}
 		v, ok := arith.ParsePlain(cells[i])
-		if !ok || !s.trusts(v, i) {
+		if !ok || !s.trusts(cells[i], i) {
 			return n
 		}
 		values[n] = number.Value(v)
@@ -76,8 +76,10 @@ func (s *survey) readPlain(values []number.Value, cells []string, places []int) 
 }
 
 // trusts is false of a plain number whose point, as far as is known, could part thousands.
-func (s *survey) trusts(plain arith.Value, i int) bool {
-	if _, denominator, _ := plain.Short(); denominator != 1000 || s.said != Unsaid {
+func (s *survey) trusts(plain string, i int) bool {
+	point := len(plain) - len(".200")
+	point &^= point >> 63 // max(point, 0), without a branch that cells of mixed lengths would defeat
+	if plain[point] != '.' || s.said != Unsaid {
 		return s.said != Comma
 	}
 	mark := s.columns[i].mark.Load()

@@ -72,7 +72,7 @@ func NewFormula(ctx context.Context, r io.Reader, opts Options, source string, e
 // rowMayMend is true of an error that may come from taking every cell for a number.
 func (f *Formula) rowMayMend(err error) bool {
 	refusal, ok := errors.AsType[*ast.Error](err)
-	return ok && (refusal.Code == ast.CodeUnknownValue || refusal.Code == ast.CodeDomain && len(f.namedAt(refusal)) > 0)
+	return f.needsPercentages || ok && (refusal.Code == ast.CodeUnknownValue || refusal.Code == ast.CodeDomain && len(f.namedAt(refusal)) > 0)
 }
 
 // check expands a program with an input for each column, and makes no calls.

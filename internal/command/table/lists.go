@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,8 +28,8 @@ type Columns struct {
 	Lists map[string]ast.Data
 
 	table  *reader
-	odd    []oddCell // each column's first text, and its first missing cell
-	doubts map[string]error
+	odd    []oddCell     // each column's first text, and its first missing cell
+	doubts map[int]error // by the column's place
 }
 
 type oddCell struct {
@@ -47,7 +48,7 @@ func Lists(ctx context.Context, r io.Reader, opts Options, source string, env gr
 	if !t.AllRows {
 		t.totals = newTotals(t.heading, false)
 	}
-	c := &Columns{Lists: map[string]ast.Data{}, table: t, doubts: map[string]error{}}
+	c := &Columns{Lists: map[string]ast.Data{}, table: t, doubts: map[int]error{}}
 	batches, count, err := t.dataRows()
 	if err != nil {
 		return nil, err
@@ -60,9 +61,12 @@ func Lists(ctx context.Context, r io.Reader, opts Options, source string, env gr
 		return nil, err
 	}
 	for i, column := range t.columns {
-		if c.doubts[column.name] == nil {
+		if c.doubts[column.index] == nil && column.doubt == nil {
 			c.Lists[column.name] = ast.Data{Kind: ast.KindList, Column: true, Items: lists[i]}
 		}
+	}
+	for _, i := range slices.Sorted(maps.Keys(c.doubts)) {
+		t.note("a column is left out: %v", c.doubts[i])
 	}
 	return c, nil
 }
@@ -83,8 +87,9 @@ func (c *Columns) fill(lists [][]ast.Data, batches [][]Row) error {
 				switch {
 				case err != nil && t.tree != nil:
 					return err
+				case column.doubt != nil: // of this spelling alone
 				case err != nil:
-					c.doubts[column.name] = cmp.Or(c.doubts[column.name], err)
+					c.doubts[column.index] = cmp.Or(c.doubts[column.index], err)
 				case kind >= missingCell && !seen[i][kind]:
 					c.odd, seen[i][kind] = append(c.odd, oddCell{rows[j].Line, i, kind, cellAt(cells, column.index)}), true
 				}
@@ -134,9 +139,6 @@ func (c *Columns) Cause(err error) error {
 	refusal, ok := errors.AsType[*ast.Error](err)
 	if !ok {
 		return nil
-	}
-	if refusal.Code == ast.CodeUnboundName {
-		return c.doubts[strings.Trim(refusal.Source[refusal.Span.Start:refusal.Span.End], "`")]
 	}
 	named := c.table.namedAt(refusal)
 	for _, odd := range c.odd {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,16 +17,20 @@ import (
 // Sheet writes a table's rows as they came, with a formula's answers in added columns.
 type Sheet struct {
 	*Formula
-	names []string
-	kind  ast.Kind // of an answer whose items get a column each; otherwise KindNumber
-	comma bool     // is the decimal mark
+	separator byte
+	names     []string
+	kind      ast.Kind // of an answer whose items get a column each; otherwise KindNumber
+	comma     bool     // is the decimal mark
 
 	layout evaluator.Layout
 }
 
 // NewSheet takes the names of the added columns from the first answer, which is that of this row.
 func (f *Formula) NewSheet(row *Row, first ast.Data) *Sheet {
-	s := &Sheet{Formula: f, comma: f.Decimal == Comma || f.Decimal == Unsaid && row != nil && f.showsComma(row)}
+	s := &Sheet{Formula: f, comma: f.Decimal == Comma || f.Decimal == Unsaid && row != nil && row.survey.opensWithCommas()}
+	if s.separator = f.heading.separator; len(f.heading.titles) == 1 { // it has shown none
+		s.separator = ','
+	}
 	s.layout = func(dst []byte, answer *ast.Datum[graph.ID], appendNumber func([]byte, graph.ID) []byte) ([]byte, bool) {
 		return appendAnswer(s, dst, answer, appendNumber)
 	}
@@ -49,31 +52,19 @@ func (f *Formula) NewSheet(row *Row, first ast.Data) *Sheet {
 	return s
 }
 
-// showsComma reports whether a number in the row, or a column that is used, has a decimal comma.
-func (f *Formula) showsComma(row *Row) bool {
-	cells, _, _ := f.cells(new(splitter), row, math.MaxInt)
-	for i, cell := range cells {
-		a, _ := readAmount(strings.TrimSpace(cell))
-		if (a.marks == commaMark || row.survey.used[i] && (a.marks == eitherMark || f.heading.separator == ';')) && row.survey.mark(i) == Comma {
-			return true
-		}
-	}
-	return false
-}
-
 // AppendHeading appends the first line, in which no two names are the same, so that calcc can read it again.
 func (s *Sheet) AppendHeading(dst []byte) []byte {
 	if s.hasMark { // without which a spreadsheet may take it for another encoding
 		dst = append(dst, "\ufeff"...)
 	}
-	dst = append(dst, s.heading.text...)
+	dst = s.appendInput(dst, s.heading.text)
 	taken := slices.Clone(s.heading.titles)
 	for _, name := range s.names {
 		title := name
 		for n := 2; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(nameOf(other), nameOf(title)) }); n++ {
 			title = fmt.Sprint(name, "_", n)
 		}
-		dst, taken = appendText(append(dst, s.heading.separator), title), append(taken, title)
+		dst, taken = appendText(append(dst, s.separator), title), append(taken, title)
 	}
 	return dst
 }
@@ -89,17 +80,25 @@ func (s *Sheet) AppendRow(dst []byte, room *Room, row *Row) []byte {
 		}
 		text = text[:last]
 	}
-	dst = append(dst, text...)
+	dst = s.appendInput(dst, text)
 	for count := room.count; 0 < count && count < width; count++ {
-		dst = append(dst, s.heading.separator)
+		dst = append(dst, s.separator)
 	}
 	return dst
+}
+
+// appendInput quotes the cell of a lone column if it holds the separator that is now added.
+func (s *Sheet) appendInput(dst []byte, text string) []byte {
+	if s.separator != s.heading.separator && strings.Contains(text, ",") && !strings.HasPrefix(text, `"`) {
+		return appendQuoted(dst, text)
+	}
+	return append(dst, text...)
 }
 
 // AppendNothing appends the added cells of a row that has no answer.
 func (s *Sheet) AppendNothing(dst []byte) []byte {
 	for range s.names {
-		dst = append(dst, s.heading.separator)
+		dst = append(dst, s.separator)
 	}
 	return dst
 }
@@ -129,7 +128,7 @@ func appendAnswer[N any](s *Sheet, dst []byte, answer *ast.Datum[N], appendNumbe
 			i = slices.IndexFunc(answer.Items, func(member ast.Datum[N]) bool { return member.Name == name })
 		}
 		if i < 0 || i >= len(answer.Items) {
-			dst = append(dst, s.heading.separator)
+			dst = append(dst, s.separator)
 			continue
 		}
 		dst, placed = appendCell(s, dst, &answer.Items[i], appendNumber), placed+1
@@ -138,7 +137,7 @@ func appendAnswer[N any](s *Sheet, dst []byte, answer *ast.Datum[N], appendNumbe
 }
 
 func appendCell[N any](s *Sheet, dst []byte, d *ast.Datum[N], appendNumber func([]byte, N) []byte) []byte {
-	dst = append(dst, s.heading.separator)
+	dst = append(dst, s.separator)
 	switch d.Kind {
 	case ast.KindNumber:
 		return s.endNumber(appendNumber(dst, d.Number), len(dst))
@@ -159,7 +158,7 @@ func (s *Sheet) endNumber(text []byte, start int) []byte {
 	if point < 0 {
 		return text
 	}
-	if text[start+point] = ','; s.heading.separator == ',' {
+	if text[start+point] = ','; s.separator == ',' {
 		return append(slices.Insert(text, start, '"'), '"')
 	}
 	return text
@@ -179,5 +178,9 @@ func appendText(dst []byte, text string) []byte {
 	if !strings.ContainsAny(text, separators+"\"\n") && text == strings.TrimSpace(text) {
 		return append(dst, text...)
 	}
+	return appendQuoted(dst, text)
+}
+
+func appendQuoted(dst []byte, text string) []byte {
 	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
 }

@@ -85,12 +85,32 @@ func settled[T any](s *survey, finding *atomic.Pointer[T]) *T {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for finding.Load() == nil {
-		rows, err := s.unread.next()
-		if s.add(rows); err != nil { // which the table's own reader reports
-			s.conclude()
-		}
+		s.readOn()
 	}
 	return finding.Load()
+}
+
+func (s *survey) readOn() (more bool) {
+	rows, err := s.unread.next()
+	if s.add(rows); err != nil { // which the table's own reader reports
+		s.conclude()
+	}
+	return err == nil
+}
+
+// opensWithCommas reports whether the first lines have decimal commas, and no used column has points.
+func (s *survey) opensWithCommas() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for more := s.unread != nil; more && s.unread.line <= enoughLines; {
+		more = s.readOn()
+	}
+	for i, c := range s.counts {
+		if c.commas > 0 && (s.used[i] || s.separator == ';') {
+			return !s.shown().usedPoint
+		}
+	}
+	return false
 }
 
 func (s *survey) add(rows []Row) {

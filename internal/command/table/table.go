@@ -68,10 +68,11 @@ type reader struct {
 	heading heading
 	tree    *ast.Program // nil if there is no source, or it cannot be read
 	usage
-	columns []column
-	width   int  // the cells up to the last that is used
-	spare   int  // empty cells that end each row, beyond the headings
-	hasMark bool // the text began with a byte-order mark
+	needsPercentages bool // the program, such as rate + 1%, reads only with them
+	columns          []column
+	width            int  // the cells up to the last that is used
+	spare            int  // empty cells that end each row, beyond the headings
+	hasMark          bool // the text began with a byte-order mark
 
 	records *records
 	survey  *survey
@@ -115,12 +116,19 @@ func open(ctx context.Context, r io.Reader, opts Options, source string, env gra
 // findUsed keeps those of the columns that the program's tree has. If it has no tree, its own reading says why.
 func (t *reader) findUsed(ctx context.Context, source string, env grammar.Options, columns []column, like ast.Data) error {
 	env = without(env, columns)
-	for _, c := range columns {
-		env.Data[c.name] = like
+	parse := func() *ast.Program {
+		for _, c := range columns {
+			env.Data[c.name] = like
+		}
+		tree, _ := grammar.ParseContext(ctx, source, env)
+		return tree
 	}
-	t.columns = columns
-	if t.tree, _ = grammar.ParseContext(ctx, source, env); t.tree == nil {
-		return nil
+	if t.columns, t.tree = columns, parse(); t.tree == nil {
+		like.Percent, t.needsPercentages = true, true
+		if t.tree = parse(); t.tree == nil {
+			t.needsPercentages = false
+			return nil
+		}
 	}
 	t.usage, t.columns = usageOf(t.tree), nil
 	for _, c := range columns {

@@ -107,6 +107,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{"a\tb\n1.500\t1\n2\t1.250.000\n", "a", []string{"could have", "2"}},
 		{"a,b\n\"1,789 €\",1\n€1.500,1\n\xa35,1\n", "a", []string{"could have", "could have", "is not UTF-8"}},
 		{"price,tax\n100,8%\n100,8\n", "price + tax", []string{"can be read in two ways", "108"}},
+		{"rate\n8%\n8\n", "rate + 1%", []string{"0.09", "can be read in two ways"}},
 		{"A,E\n2,5\n", "A * e", []string{"row 1: e could be the constant or the column E"}},
 		{"A,E\n2,5\n0,5\n", "if(A > 0, e, 1)", []string{"e could be the constant"}},
 		{"A,E,net,Net %\n2,5,1,1\n", "A * E * 1e-1 # not NET", []string{"1"}},

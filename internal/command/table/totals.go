@@ -15,6 +15,8 @@ const (
 	// wideRows is how long the columns that a program does not use are added up too.
 	// They show a total whose used cell is no sum, such as an average price.
 	wideRows = 10_000
+	// trailingRows is how many rows with no number may follow one that still counts as the last.
+	trailingRows = 10
 
 	allRowsHint = "or if it is data, pass --all-rows"
 )
@@ -30,8 +32,10 @@ type totals struct {
 	gaps     []bool  // by column: some row has no cell there
 	texts    []bool  // by column: some row has text there
 
-	// held is a row that is in doubt if it is the last, as its fault says.
-	held *Row
+	opening string // the first cell of the last row that is data
+
+	// held is a row that is in doubt if it is the last with a number, as its fault says, and those after it.
+	held []Row
 	// Of the row that is being judged:
 	numbers []cellNumber
 	empty   []int // columns
@@ -54,22 +58,23 @@ func newTotals(h heading, forCalls bool) *totals {
 
 // pass marks the totals among some rows, and gives a fault to those that may be one.
 func (ts *totals) pass(t *reader, rows []Row, atEnd bool) []Row {
-	var ready []Row
-	if ts.held != nil && (len(rows) > 0 || atEnd) {
-		if len(rows) > 0 {
-			ts.held.fault = nil
+	first, suspect := len(ts.held), -1
+	if first > 0 {
+		rows, suspect = append(ts.held, rows...), 0
+	}
+	for i := first; i < len(rows); i++ {
+		ifLast := ts.judge(t, &rows[i], i >= len(rows)-1-trailingRows)
+		if suspect >= 0 && (len(ts.numbers) > 0 || i-suspect > trailingRows) {
+			rows[suspect].fault, suspect = nil, -1
 		}
-		ready, ts.held = []Row{*ts.held}, nil
-	}
-	for i := range rows {
-		if ts.judge(t, &rows[i], i == len(rows)-1) && !atEnd {
-			ts.held, rows = &rows[i], rows[:i]
+		if ifLast {
+			suspect = i
 		}
 	}
-	if ready == nil {
-		return rows
+	if ts.held = nil; suspect >= 0 && !atEnd {
+		rows, ts.held = rows[:suspect], slices.Clone(rows[suspect:])
 	}
-	return append(ready, rows...)
+	return rows
 }
 
 // judge reports whether the fault that it has given a row stands only if that is the last.
@@ -78,9 +83,9 @@ func (ts *totals) judge(t *reader, row *Row, mayBeLast bool) (ifLast bool) {
 	if err != nil {
 		return false
 	}
-	label := ts.read(t, row, cells)
-	if label.wording == noTotal && !label.isBlank && !row.isApart && !mayBeLast {
-		ts.add()
+	label := ts.read(row, cells)
+	if label.wording == noTotal && !label.lacksText && !label.isBlank && !row.isApart && !mayBeLast {
+		ts.add(cells)
 		return false
 	}
 	fit := ts.bestFit(t, label.wording == onlyTotal)
@@ -97,11 +102,11 @@ func (ts *totals) judge(t *reader, row *Row, mayBeLast bool) (ifLast bool) {
 		return false
 	case !fit.hasUsed && !ts.forCalls:
 	case label.wording == onlyTotal, worded && (label.isBlank || fit.isNear), label.wording == closesTotal && label.isFirst,
-		label.wording >= opensTotal && fit.isMostlySums():
+		label.wording >= opensTotal && (fit.isMostlySums() || label.isFirst && label.lacksText || label.text == cellAt(cells, 0) && isDate(ts.opening)):
 		fault("it is labelled %.40q, but is not the sum of the rows above; delete it, %s", label.text, allRowsHint)
 	case ts.forCalls && label.wording >= opensTotal && label.isFirst:
 		fault("it is labelled %.40q, as a total is, so it makes no call; delete it, %s", label.text, allRowsHint)
-	case label.isBlank && (fit.isNear || ts.forCalls && label.text == ""):
+	case label.isBlank && (fit.isNear || ts.forCalls && label.text == ""), label.lacksText && fit.sums > 0 && fit.others == 0:
 		fault("it has no label, and may hold totals; delete it, %s", allRowsHint)
 	case row.isApart:
 		fault("it stands apart below the table, and is unlike its rows; delete it, %s", allRowsHint)
@@ -110,21 +115,22 @@ func (ts *totals) judge(t *reader, row *Row, mayBeLast bool) (ifLast bool) {
 		ifLast = true
 	}
 	if row.fault == nil || ifLast {
-		ts.add()
+		ts.add(cells)
 	}
 	return ifLast
 }
 
 // label is what a row's text says of it.
 type label struct {
-	text    string  // the cell with the plainest wording
-	wording wording // of text
-	isFirst bool    // no other text stands before it
-	isBlank bool    // it lacks the cell by which every row above is known
+	text      string  // the cell with the plainest wording
+	wording   wording // of text
+	isFirst   bool    // no other text stands before it
+	isBlank   bool    // it lacks the cell by which every row above is known
+	lacksText bool    // it lacks some text that every row above has
 }
 
 // read finds a row's label, and leaves its numbers and empty cells in ts.
-func (ts *totals) read(t *reader, row *Row, cells []string) (l label) {
+func (ts *totals) read(row *Row, cells []string) (l label) {
 	ts.numbers, ts.empty = ts.numbers[:0], ts.empty[:0]
 	sawKey, sawTextKey := false, false
 	for i := range ts.sums {
@@ -151,14 +157,17 @@ func (ts *totals) read(t *reader, row *Row, cells []string) (l label) {
 		if !ts.gaps[i] && ts.rows > 0 && (ts.texts[i] && !sawTextKey || !used && !sawKey) {
 			l.isBlank, sawKey, sawTextKey = l.isBlank || kind == missingCell, true, sawTextKey || ts.texts[i]
 		}
+		l.lacksText = l.lacksText || kind == missingCell && ts.texts[i] && !ts.gaps[i]
 		ts.texts[i] = ts.texts[i] || kind == textCell && l.wording == noTotal
 	}
 	return l
 }
 
+func isDate(cell string) bool { return isFigure(cell) && isDigit(cell[0]) }
+
 // add counts a row as data.
-func (ts *totals) add() {
-	ts.rows++
+func (ts *totals) add(cells []string) {
+	ts.rows, ts.opening = ts.rows+1, cellAt(cells, 0)
 	for _, i := range ts.empty {
 		ts.gaps[i] = true
 	}
