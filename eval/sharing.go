@@ -116,6 +116,7 @@ func (m *Interpreter) copyOf(v value, span ast.Span) value {
 	c := &compound{items: slices.Clone(items), size: v.size, depth: v.depth, mayWait: v.mayWait}
 	if v.kind == kindRecord {
 		c.names, c.keys = slices.Clone(v.names), slices.Clone(m.keyValues(v))
+		m.budget.steps += len(items) / 2 // for those, and the index that will be made of them
 	}
 	for _, item := range items {
 		item.freeze()
