@@ -45,14 +45,15 @@ var scales = []struct {
 // readAmount reads one number, with any sign, currency, percent sign or word of
 // scale. It reads no arithmetic, which in a cell is a date or a code.
 func readAmount(cell string) (a amount, ok bool) {
+	const fullWidth = 0xef // the first byte of １, ． and ％
+	if strings.IndexByte(cell, fullWidth) >= 0 {
+		cell = width.Fold.String(cell)
+	}
 	start, end := 0, len(cell)
 	for start < end && !isDigit(cell[start]) {
 		start++
 	}
 	if start == end {
-		if strings.ContainsFunc(cell, func(r rune) bool { return '０' <= r && r <= '９' }) {
-			return readAmount(width.Fold.String(cell))
-		}
 		return a, false
 	}
 	for !isDigit(cell[end-1]) {
@@ -89,7 +90,7 @@ func (a *amount) readAffixes(before, after string) (factor int64, ok bool) {
 			r, size := utf8.DecodeRuneInString(text)
 			switch isAfter := side == 1; {
 			case unicode.IsSpace(r):
-			case r == '-' || r == '−' || r == '－':
+			case r == '-' || r == '−':
 				factor, signs, a.ledger = -factor, signs+1, a.ledger || isAfter
 			case r == '+' && !isAfter:
 				signs++
@@ -97,7 +98,7 @@ func (a *amount) readAffixes(before, after string) (factor int64, ok bool) {
 				factor, signs, brackets, a.ledger = -factor, signs+1, brackets+1, true
 			case r == ')' && isAfter:
 				brackets--
-			case (r == '%' || r == '％') && isAfter && !a.percent:
+			case r == '%' && isAfter && !a.percent:
 				a.percent = true
 			case (r == '$' || r != '¢' && unicode.Is(unicode.Sc, r)) && a.currency == "": // 5¢ is not 5 of anything
 				a.currency = text[:size]
