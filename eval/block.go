@@ -247,9 +247,6 @@ func (m *Interpreter) closeIfWhole() flow {
 		return suspends
 	}
 	block := m.putOffBlock()
-	for _, name := range s.changes {
-		m.expectChange(name)
-	}
 	for i, name := range s.names {
 		old, _ := m.frame.find(name)
 		old = old.settled()
@@ -307,7 +304,7 @@ func (m *Interpreter) resume(s *suspension, subject value) value {
 		if values[i], ok = m.lookup(name, m.span(s.head)); !ok {
 			values[i] = unbound
 		}
-		values[i] = m.heldBy(name, values[i])
+		values[i] = values[i].settled()
 		values[i].freeze()
 	}
 	return value{traits: traits{kind: kindList}, compound: &compound{items: values, mayWait: true}}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +26,7 @@ import (
 )
 
 // TestCases runs testdata. A case is a line of input, and then indented lines
-// that give its outcome. In readings.txt that is how the program was read, in
+// that give its outcome. A further line of input opens with "| ". In readings.txt that is how the program was read, in
 // calls.txt the answer and the calls that were made, and elsewhere the answer.
 func TestCases(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txt")
@@ -40,12 +41,12 @@ func TestCases(t *testing.T) {
 			want, err := os.ReadFile(path)
 			require.NoError(t, err)
 			var got strings.Builder
-			for line := range strings.Lines(string(want)) {
+			for _, line := range caseLines.FindAllString(string(want), -1) {
 				if line[0] != '\t' {
 					got.WriteString(line)
 				}
 				if isInput(line) {
-					for _, part := range outcome(t, strings.TrimSpace(line)) {
+					for _, part := range outcome(t, sourceOf(line)) {
 						got.WriteString("\t" + part + "\n")
 					}
 				}
@@ -58,6 +59,10 @@ func TestCases(t *testing.T) {
 		})
 	}
 }
+
+var caseLines = regexp.MustCompile(`.*\n(\| .*\n)*`)
+
+func sourceOf(input string) string { return strings.TrimSpace(strings.ReplaceAll(input, "\n| ", "\n")) }
 
 func isInput(line string) bool { return !strings.ContainsAny(line[:1], "#\t\n") }
 

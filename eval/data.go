@@ -170,7 +170,7 @@ func (m *Interpreter) settleAnswer() ast.Datum[graph.ID] { return m.answerDatum(
 
 // answerDatum leaves a lone number as the last node, and no graph without a node.
 func (m *Interpreter) answerDatum(answer value) ast.Datum[graph.ID] {
-	m.place = place{tree: m.main, frame: &m.globals, moment: moment{time: m.schedule.futures}}
+	m.place = place{tree: m.main, frame: &m.globals}
 	m.checkUnit(answer.settled())
 	d := m.datum(answer, m.answerSpan)
 	if d.Kind == ast.KindNumber && d.Number != m.graph.Root() && !m.hasFailed() {
@@ -188,7 +188,7 @@ func (m *Interpreter) withBindings(answer ast.Datum[graph.ID], result *Result) a
 	for i, name := range m.globals.names {
 		binding, v := Binding{Name: name}, m.globals.values[i].settled()
 		switch {
-		case v.kind == kindUnbound, name == printed, v.hasItems() && v.changedVia != nil && v.changedVia.name != name:
+		case v.kind == kindUnbound, name == printed, v.hasItems() && v.changedVia != nil:
 			continue
 		case v.kind == kindFunction:
 			binding.Definition, v = v.function.Source, null

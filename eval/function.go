@@ -178,7 +178,7 @@ func (m *Interpreter) expand(f *function, home *frame, args []value, span ast.Sp
 	}
 	caller := m.place
 	m.tree, m.site, m.inLibrary, m.checked, m.repeats = f.tree, span, !f.isUsers, true, true
-	m.frame = &frame{parent: home, depth: m.depth + 1, names: slices.Clip(f.Params), values: slices.Clone(args)}
+	m.frame = &frame{parent: home, names: slices.Clip(f.Params), values: slices.Clone(args)}
 	m.depth++
 	m.budget.steps += stepsPerCall + stepsPerLocal*len(args)
 	if f.isUsers {
@@ -193,7 +193,7 @@ func (m *Interpreter) expand(f *function, home *frame, args []value, span ast.Sp
 	} else {
 		v = m.body(f)
 	}
-	caller.slot, caller.isFresh, caller.time = m.slot, m.isFresh, m.time
+	caller.slot, caller.isFresh = m.slot, m.isFresh
 	m.place = caller
 	return v
 }

@@ -37,6 +37,7 @@ type future struct {
 	operands []value
 	place    // whose frame, if the work looks up names, is a snapshot
 
+	at           instant
 	call         *Call
 	suspension   *suspension
 	reach        reach // what the part of the tree that is put off may do
@@ -105,9 +106,7 @@ func (m *Interpreter) putOff(f *future, waits []*future, operands ...value) valu
 	m.enter(f)
 	frame := f.frame
 	f.place, f.frame = m.place, frame
-	if !m.isResumed {
-		m.time = m.schedule.futures
-	}
+	f.at = m.tick()
 	m.await(f, waits)
 	return value{traits: traits{kind: kindPending}, compound: &compound{future: f}}
 }
@@ -151,19 +150,14 @@ func (m *Interpreter) catchUp() {
 }
 
 // enterPlaceOf goes back to where a future was put off.
-func (m *Interpreter) enterPlaceOf(f *future, operands []value, names *frame) {
+func (m *Interpreter) enterPlaceOf(f *future, names *frame) {
 	m.place = f.place
-	m.frame, m.isResumed = names, true
-	for i, operand := range operands {
-		if operand = operand.settled(); operand.hasItems() && operand.changedVia != nil && operand.changedVia.time >= f.time {
-			operands[i] = operand.unmarked() // it was read before the change
-		}
-	}
+	m.frame, m.thread = names, f.at.resumed()
 }
 
 // perform does a future's work, which may well be put off again.
 func (m *Interpreter) perform(f *future, operands []value, names *frame) value {
-	m.enterPlaceOf(f, operands, names)
+	m.enterPlaceOf(f, names)
 	switch f.form {
 	case formItem:
 		return m.item(operands[0], f.from, f.node)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/calcc-dev/calcc/eval"
@@ -25,9 +24,9 @@ func FuzzInterpreter(f *testing.F) {
 	for _, path := range paths {
 		cases, err := os.ReadFile(path)
 		require.NoError(f, err)
-		for line := range strings.Lines(string(cases)) {
+		for _, line := range caseLines.FindAllString(string(cases), -1) {
 			if isInput(line) {
-				f.Add(line, len(line)%2 == 0, len(line)%3 == 0)
+				f.Add(sourceOf(line), len(line)%2 == 0, len(line)%3 == 0)
 			}
 		}
 	}

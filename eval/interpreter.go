@@ -58,6 +58,7 @@ type Interpreter struct {
 	suspension *suspension // what the current statements have put off
 	returned   value       // by the return statement that is being obeyed
 	schedule   schedule
+	clock      int                   // see instant.go
 	tools      map[string][]ast.Tool // by agent
 	answers    map[*ast.Data]string  // the values that are a tool's whole answer, and the wrapper that each lost
 	fromData   nodeSet               // the numbers that were not written in the program

@@ -12,7 +12,6 @@ import (
 // frame holds the names of the program's top level, of one call of a function, or of a comprehension.
 type frame struct {
 	parent *frame
-	depth  int32 // of the function that has it
 	names  []string
 	values []value
 	index  map[string]int // of names, once there are many
@@ -62,7 +61,7 @@ func (f *frame) snapshot(names []string) *frame {
 	if f == nil {
 		return nil
 	}
-	kept := &frame{parent: f.parent.snapshot(names), depth: f.depth}
+	kept := &frame{parent: f.parent.snapshot(names)}
 	for _, name := range names {
 		if i := f.position(name); i >= 0 {
 			f.values[i].freeze()
@@ -171,7 +170,7 @@ func (m *Interpreter) bound(id ast.ID, v value) value {
 			v.node = m.add(ast.Name, m.span(id), v.node)
 		}
 	case kindList, kindRecord:
-		return m.usable(m.heldBy(m.tree.Text(id), v), m.span(id))
+		return m.usable(v, m.span(id))
 	case kindFunction:
 		return m.unbound(id)
 	case kindUnbound:

@@ -132,7 +132,7 @@ func (m *Interpreter) lookUp(v value, name string, span ast.Span) (member value,
 	switch {
 	case i < 0:
 		return v, m.isWrapper(v, name)
-	case record.items == nil && record.given.Items[i].Items == nil:
+	case record.items == nil && record.given.Items[i].Kind != ast.KindList && record.given.Items[i].Kind != ast.KindObject:
 		return m.given(&record.given.Items[i], record.marks, span), true
 	}
 	return m.itemAt(record, i, span), true

@@ -26,16 +26,14 @@ type slot struct {
 
 // moment is a place in the program's order.
 type moment struct {
-	slot      *slot // of the current statement or, if isFresh, the one before it
-	isFresh   bool
-	isInline  bool // the current statements are in a function that cannot write, and so count as part of its caller's
-	isResumed bool // the work was put off
-	time      int  // how many futures the main thread of the program had made; see sharing.go
+	slot     *slot // of the current statement or, if isFresh, the one before it
+	isFresh  bool
+	isInline bool    // the current statements are in a function that cannot write, and so count as part of its caller's
+	thread   *thread // if the work was put off; see instant.go
 }
 
 type schedule struct {
 	first, frontier *slot
-	futures         int // how many have been made
 	unfinished      int
 	runnable        []*future
 
@@ -66,7 +64,6 @@ func (m *Interpreter) enter(f *future) {
 	}
 	m.isFresh = false
 	f.index, m.slot.futures = len(m.slot.futures), append(m.slot.futures, f)
-	s.futures++
 	if s.unfinished++; f.mayWrite() {
 		m.slot.writers++
 	}

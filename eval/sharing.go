@@ -14,13 +14,12 @@ type sharing struct {
 	isOwned    bool      // one name, or one such list, holds it, so it can be changed in place
 	hasRoom    bool      // no other list uses the memory past its items
 	changedVia *variable // what held it until that was changed
-	seenAt     int       // the latest moment.time at which it was read
+	seenAt     instant   // the latest at which it was read
 }
 
 type variable struct {
-	name  string
-	depth int32 // of the function that has it
-	time  int   // of the change
+	name string
+	at   instant // of the change
 }
 
 // freeze notes that something else may now hold v.
@@ -41,7 +40,10 @@ func (v value) unmarked() value {
 
 // checkUnchanged refuses a list or a record that an earlier statement has changed through another name.
 func (m *Interpreter) checkUnchanged(v value, span ast.Span) bool {
-	if v.seenAt = max(v.seenAt, m.time); v.changedVia == nil || v.changedVia.time > m.time {
+	if !v.seenAt.isAfter(m.now()) {
+		v.seenAt = m.now()
+	}
+	if v.changedVia == nil || !m.now().isAfter(v.changedVia.at) {
 		return true
 	}
 	return !m.shared(v.changedVia.name, span).isFailed()
@@ -52,34 +54,17 @@ func (m *Interpreter) shared(name string, span ast.Span) value {
 		"values are never shared: change a .copy(), or build a new list with a comprehension")
 }
 
-// heldBy returns the value of a name. Work that was put off may hold one that the same name has since changed.
-func (m *Interpreter) heldBy(name string, v value) value {
-	if v = v.settled(); v.hasItems() && v.changedVia != nil && v.changedVia.name == name {
-		if _, home := m.frame.find(name); home == nil || home.depth == v.changedVia.depth {
-			return v.unmarked()
-		}
-	}
-	return v
-}
-
-// expectChange marks the value of a name that a block, which has been put off, may change.
-func (m *Interpreter) expectChange(name string) {
-	if v, home := m.frame.find(name); home == m.frame && v.settled().hasItems() && v.settled().changedVia == nil {
-		v.settled().changedVia = &variable{name, m.depth, m.time}
-	}
-}
-
 // own returns a list or a record that the name can change in place.
 func (m *Interpreter) own(v value, name string, span ast.Span) value {
 	switch {
 	case v.isOwned:
 		return v
-	case v.seenAt > m.time: // by a later statement, while this one was put off
+	case v.seenAt.isAfter(m.now()): // by a later statement, while this one was put off
 		return m.shared(name, span)
 	}
 	owned := m.copyOf(v, span)
 	if !owned.isFailed() {
-		owned.isOwned, v.changedVia = true, &variable{name, m.depth, m.time}
+		owned.isOwned, v.changedVia = true, &variable{name, m.tick()}
 	}
 	return owned
 }
@@ -87,7 +72,7 @@ func (m *Interpreter) own(v value, name string, span ast.Span) value {
 // appended returns a list that something else may hold, with one more item. The two share their
 // memory if no other list has claimed the room, so that appends which were put off take linear time.
 func (m *Interpreter) appended(v, item value, name string, span ast.Span) value {
-	if v.seenAt > m.time {
+	if v.seenAt.isAfter(m.now()) {
 		return m.shared(name, span)
 	}
 	c := &compound{items: m.items(v, span), size: v.size, depth: v.depth, mayWait: v.mayWait}
@@ -99,7 +84,7 @@ func (m *Interpreter) appended(v, item value, name string, span ast.Span) value 
 		c.items[i].freeze()
 	}
 	item.freeze()
-	v.hasRoom, v.changedVia = false, &variable{name, m.depth, m.time}
+	v.hasRoom, v.changedVia = false, &variable{name, m.tick()}
 	list := value{traits: v.traits, compound: c}
 	if !m.extend(list, []value{item}, span) {
 		return failed
@@ -146,7 +131,7 @@ func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
 	for _, id := range lists {
 		if id != ast.NoID && m.kindOf(id) == ast.NameExpr && slices.Contains(m.summaryOf(loop).changes, m.tree.Text(id)) {
 			if v, _ := m.lookup(m.tree.Text(id), m.span(id)); v.settled().kind == kindList {
-				watches = append(watches, watch{m.tree.Text(id), m.items(m.heldBy(m.tree.Text(id), v), m.span(id)), function == "reversed"})
+				watches = append(watches, watch{m.tree.Text(id), m.items(v.settled(), m.span(id)), function == "reversed"})
 			}
 		}
 	}

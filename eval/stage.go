@@ -304,7 +304,7 @@ func (s *staging) literalArgument(call *Call, i int) (param ast.Datum[int], ok b
 	if s.waits(nil, v) != nil || !s.Staged && !s.isLiteralValue(v) {
 		return param, false
 	}
-	s.enterPlaceOf(call.future, call.future.operands, nil)
+	s.enterPlaceOf(call.future, nil)
 	arg, ok := s.fitted(call, i)
 	return ast.Datum[int]{Kind: ast.KindJSON, Name: call.params[i], Text: string(AppendJSON(nil, arg))}, ok
 }

@@ -23,6 +23,6 @@ func (m *Interpreter) Argument(call *Call, i int) (arg ast.Data, ok bool) {
 	if m.waits(nil, v) != nil {
 		return arg, false
 	}
-	m.enterPlaceOf(call.future, call.future.operands, nil)
+	m.enterPlaceOf(call.future, nil)
 	return m.data(call.future.operands[i], call.Span)
 }

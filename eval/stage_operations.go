@@ -96,7 +96,7 @@ func (o *operations) assumedFrame(f *frame) *frame {
 	if f == nil {
 		return nil
 	}
-	return &frame{parent: o.assumedFrame(f.parent), depth: f.depth, names: slices.Clip(f.names), values: o.allAssumed(f.values)}
+	return &frame{parent: o.assumedFrame(f.parent), names: slices.Clip(f.names), values: o.allAssumed(f.values)}
 }
 
 func (o *operations) work(f *future) *ast.Error {
@@ -179,7 +179,7 @@ func (o *operations) arguments(call *Call) (planned graph.ToolCall, operands []g
 	for i, arg := range call.future.operands {
 		param, isLiteral := o.literalArgument(call, i)
 		if !isLiteral {
-			o.enterPlaceOf(call.future, nil, nil)
+			o.enterPlaceOf(call.future, nil)
 			v := o.assumed(arg)
 			param = ast.Map(o.datum(v, call.Span), func(node graph.ID) int {
 				operands = append(operands, node)

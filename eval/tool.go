@@ -103,7 +103,7 @@ func (m *Interpreter) prepare(f *future) {
 		m.await(f, waits)
 		return
 	}
-	m.enterPlaceOf(f, f.operands, nil)
+	m.enterPlaceOf(f, nil)
 	if m.encode(f.call); f.call.Args != nil && !f.isDone {
 		m.schedule.queue(f.call)
 	}
