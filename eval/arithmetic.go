@@ -17,6 +17,9 @@ func (m *Interpreter) operate(id ast.ID, operands []value) value {
 		return m.aggregate(op, span, operands)
 	case m.inLibrary:
 		return m.apply(op, span, operands...)
+	case m.joinsLists(id, operands) && m.kindOf(id) == ast.UpdateStmt: // which was put off
+		root, _ := pathOf(m.tree, patternOf(m.tree, id))
+		return m.changeAt(operands[0], nil, m.tree.Text(root), id, operands[1:])
 	case m.joinsLists(id, operands):
 		return m.concat(operands, span)
 	case op == ast.Add && operands[0].isPlainList() && operands[1].isPlainList():

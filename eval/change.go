@@ -88,7 +88,7 @@ func (m *Interpreter) update(id ast.ID) value {
 	}
 	old := m.current(pattern, target).settled()
 	var operand value
-	if old.kind == kindList {
+	if old.kind == kindList || old.kind == kindPending {
 		operand = m.expression(by).settled()
 	} else {
 		operand = m.grouped(by).settled()

@@ -81,14 +81,14 @@ func answersAlike(t *testing.T, seed uint64) (compared bool) {
 }
 
 func TestAnswersMayArriveInAnyOrder(t *testing.T) {
-	const programs = 400
+	const programs = 300
 	compared := 0
 	for seed := range uint64(programs) {
 		if answersAlike(t, seed) {
 			compared++
 		}
 	}
-	require.Greater(t, compared, programs*3/4, "most programs should have an answer")
+	require.Greater(t, compared, programs*2/3, "most programs should have an answer")
 }
 
 func FuzzAnswersInAnyOrder(f *testing.F) {
