@@ -39,6 +39,7 @@ func TestEverydayRecurrencesAreShortByDefault(t *testing.T) {
 		"Holt's smoothing":     {repeated("l = 99.5; t = 1.2", "k = 0.3*10#.5 + (1 - 0.3)*(l + t); t = 0.1*(k - l) + (1 - 0.1)*t; l = k", 48, "l + t"), 25},
 		"four values":          {repeated("a = 1.5; b = 2.5; c = 3.5; d = 4.5", "n = 0.5*d + 0.3*c + 0.15*b + 0.04*a; a = b; b = c; c = d; d = n", 100, "d"), 26},
 		"stocks from an agent": {repeated("a = data.a(); b = data.b(); k = data.k()", "c = k*a + 0.04*b; b = 0.1*a + 0.96*b; a = c", 120, "b"), 19},
+		"total interest":       {repeated("b = 200000; paid = 0", "i = b*0.004; paid = paid + i; b = b + i - 1500", 120, "paid"), 17},
 		"every balance":        {"b(n) = if(n == 0, 5000, b(n-1)*1.004 + 200); [b(n) for n in 1..60]", 14},
 	} {
 		for _, agent := range everyTarget {

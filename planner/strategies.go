@@ -27,6 +27,7 @@ var strategies = []strategy{
 	{name: "near one", passes: []*Pass{Flatten, Collect, Squares, nearOne}},
 	{name: "first near one", passes: []*Pass{Flatten, Collect, Squares, firstNearOne}},
 	{name: "far recurrence", forChains: true, passes: []*Pass{Flatten, Collect, Squares, shortenFar, FactorInTime, SpreadFar, ShareInTime}},
+	{name: "running total", forChains: true, passes: []*Pass{FlattenProducts, shortenSome}},
 	{name: "few tasks", passes: []*Pass{Inline, Cancel, Factor, Cancel, Mean, Spread, Cancel, Factor, Mean, Share, Chains}},
 	{name: "horner", forChains: true, passes: []*Pass{Inline, Cancel, Factor, Squares, shortenSome, Spread}},
 	{name: "one fraction", passes: []*Pass{Flatten, Fraction, Expand, Group, FactorInTime, Mean, Spread, FactorInTime}},

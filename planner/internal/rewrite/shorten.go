@@ -96,7 +96,7 @@ func (s *shortener) run(root ir.Ref) ir.Ref {
 		}
 	}
 	if next := s.images.Of(root); next != root {
-		return s.flatten(next, false)
+		return s.flatten(next, singleUses)
 	}
 	return root
 }

@@ -46,7 +46,7 @@ func (s *shortener) findSystems(order []ir.Ref) {
 	var isPart ir.Table[bool]
 	for _, r := range order {
 		for _, arg := range s.Args(r) {
-			if s.Walk.Uses(arg.Ref) == 1 && s.varies(r, arg) {
+			if s.Walk.Uses(arg.Ref) == 1 && s.varies(r, arg) && s.Op(arg.Ref) != s.Op(r) {
 				*isPart.At(arg.Ref) = true
 			}
 		}
