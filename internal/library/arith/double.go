@@ -32,7 +32,7 @@ func (x small) double() double {
 	}
 	num, den := float64(x.num), float64(x.den)
 	hi := num / den
-	return double{hi, math.FMA(-hi, den, num) / den, math.Abs(hi) * doubleEpsilon}
+	return double{hi, math.FMA(-hi, den, num) * (1 / den), math.Abs(hi) * doubleEpsilon}
 }
 
 // twoSum returns a+b as float64 rounds it, and what the rounding lost.
@@ -74,11 +74,11 @@ func (x double) pow(n uint64) double {
 	his, los := [2]float64{1, x.hi}, [2]float64{0, x.lo}
 	hi, lo := x.hi, x.lo
 	for bit := bits.Len64(n) - 2; bit >= 0; bit-- {
-		square := float64(hi * hi)
-		rest := math.FMA(hi, hi, -square) + lo*(2*hi+lo)
 		i := n >> uint(bit) & 1
-		hi = float64(square * his[i])
-		lo = math.FMA(square, his[i], -hi) + (square*los[i] + rest*his[i])
+		square := float64(hi * hi)
+		next := float64(square * his[i])
+		lost := math.FMA(square, his[i], -next) + (square*los[i] + math.FMA(hi, hi, -square)*his[i])
+		hi, lo = next, (2*hi+lo)*(lo*his[i])+lost // only this waits for the last lo
 	}
 	hi, lo = fastTwoSum(hi, lo)
 	return double{hi, lo, math.Abs(hi) * drift * roundUp}
@@ -88,7 +88,7 @@ func (x double) pow(n uint64) double {
 func (x double) div(y double) double {
 	quotient := x.hi / y.hi
 	rest := math.FMA(-quotient, y.hi, x.hi) + (x.lo - quotient*y.lo)
-	hi, lo := fastTwoSum(quotient, rest/y.hi)
+	hi, lo := fastTwoSum(quotient, rest*(1/y.hi))
 	size := math.Abs(hi)
 	return double{hi, lo, ((x.err+size*y.err)/(math.Abs(y.hi)-y.err) + size*doubleEpsilon) * roundUp}
 }
