@@ -99,7 +99,7 @@ func (p *printer) statement(id ast.ID) []string {
 	if name, ok := p.locals[printed]; ok && isPrint(p.tree, id) {
 		return []string{name + " = " + p.node(id).text}
 	}
-	return []string{p.node(id).text}
+	return []string{p.node(id).asLine()}
 }
 
 // compound writes an if, a for or a while, given its subject.

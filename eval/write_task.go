@@ -74,7 +74,8 @@ func (w *writer) program(t *task) string {
 		}
 		w.futures[f] = written
 	}
-	return strings.Join(append(w.lines, w.result(t)), "\n")
+	last := w.result(t) // which may add lines
+	return strings.Join(append(w.lines, last), "\n")
 }
 
 func (w *writer) result(t *task) string {
@@ -82,7 +83,7 @@ func (w *writer) result(t *task) string {
 	case 0:
 		return "true"
 	case 1:
-		return w.bare(t.results[0].settled()).text
+		return w.bare(t.results[0].settled()).asLine()
 	}
 	members := make([]string, len(t.results))
 	for i, v := range t.results {
@@ -204,7 +205,7 @@ func (w *writer) bare(v value) term {
 		}
 		return term{text: "(" + w.number(v.node).text + ")°", binds: bindsPower}
 	case v.given != nil:
-		return w.parameter(&param{json: string(AppendJSON(nil, *v.given))}, w.toolOf(v))
+		return w.parameter(&param{json: w.asAnswered(v)}, w.toolOf(v))
 	case v.kind == kindText:
 		return term{text: quoted(v.text), binds: bindsAtom}
 	case v.kind == kindBool:
@@ -221,6 +222,19 @@ func (w *writer) bare(v value) term {
 		return recordOf(parts)
 	}
 	return term{text: "None", binds: bindsAtom}
+}
+
+// asAnswered returns a value from outside as JSON, in any wrapper that it came in.
+func (w *writer) asAnswered(v value) string {
+	text := string(AppendJSON(nil, *v.given))
+	switch wrapper := w.answers[v.given]; wrapper {
+	case "":
+		return text
+	case "result":
+		return `{"result": ` + text + "}"
+	default:
+		return "{" + quoted(wrapper) + ": " + quoted(text) + "}"
+	}
 }
 
 // number writes arithmetic on known numbers as the program has it, since a plan performs none.
@@ -287,6 +301,10 @@ func (w *writer) future(f *future) term {
 		return p.change(f.node, operands)
 	case formBlock:
 		return p.block(f, operands[0])
+	}
+	isNumber := func(v value) bool { return v.settled().kind == kindNumber }
+	if node := f.tree.Nodes[f.node]; node.Kind == ast.UpdateStmt && slices.ContainsFunc(f.operands, isNumber) { // so it joins no lists
+		return operation(node.Op, operands)
 	}
 	return p.strict(f.node, operands)
 }

@@ -31,6 +31,14 @@ func (t term) at(needs precedence) string {
 	return t.text
 }
 
+// asLine returns t as a statement, which a sign at its start could join to the line above.
+func (t term) asLine() string {
+	if strings.HasPrefix(t.text, "-") {
+		return "(" + t.text + ")"
+	}
+	return t.text
+}
+
 // expect notes what a use shows a parameter to be.
 func (t term) expect(kind ast.Kind) {
 	if t.param != nil {

@@ -24,6 +24,12 @@ func Field(text, field string) (ast.Data, error) {
 		d, _ = Unwrap(d)
 		return d, nil
 	}
+	if inner, wrapper := Unwrap(d); wrapper == field { // as a program picks it
+		if own, ok := member(inner, field); ok {
+			return own, nil
+		}
+		return inner, nil
+	}
 	return pick(d, field)
 }
 

@@ -141,12 +141,18 @@ func (r *stageRun) compare(result planner.Operand, truth ast.Data) error {
 		if truth.Kind == ast.KindText && truth.Text == text { // a router may take off the quotes
 			return nil
 		}
-		if text = string(eval.AppendJSON(nil, got)); text == want {
+		if text = string(eval.AppendJSON(nil, got)); text == respelled(want) {
 			return nil
 		}
 	}
 	return check.ErrorAt(r.plan, result.Task, check.CodeWrongResult,
 		fmt.Sprintf("answered %s, but should answer %s", shorten.Middle(text, shownValue), shorten.Middle(want, shownValue)))
+}
+
+// respelled returns JSON as it is written once it has been read, when a rounded 1e+30 has become a whole number.
+func respelled(text string) string {
+	d, _ := reply.Decode(text) // what is too large to read equals nothing that was read
+	return string(eval.AppendJSON(nil, d))
 }
 
 var fates = map[dispatch.Fate]ast.Fate{dispatch.FateMade: ast.FateMade, dispatch.FateFailed: ast.FateRefused, dispatch.FateUnknown: ast.FateUnknown}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/schema"
 )
@@ -31,11 +32,21 @@ func (r *run) arguments(task *compose.Task) (json.RawMessage, error) {
 		switch {
 		case parent.State != Completed:
 			return nil, errors.New("there is none, because that task failed")
+		case isAnswerForExactTask(task, param, ref):
+			whole, err := reply.Decode(parent.Text)
+			return reply.JSON(whole), err
 		case tool == nil:
 			return parent.argument(ref.Field, only()[ref.Type], "", false)
 		}
 		return parent.argument(ref.Field, tool, param.Name, param.Ref == nil)
 	})
+}
+
+// isAnswerForExactTask is true where a program will read an answer as if it had made
+// the call. That answer keeps its wrapper, which the program may pick by name.
+func isAnswerForExactTask(task *compose.Task, param *compose.Param, ref compose.Reference) bool {
+	_, isAnswer := eval.AnswerOf(param.Name)
+	return isAnswer && task.Operation == compose.ToolPrefix+"calculate" && param.Ref != nil && ref.Field == reply.Whole
 }
 
 // only has, for each type, a schema that wants it of every parameter.
