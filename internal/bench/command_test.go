@@ -28,19 +28,22 @@ func build(b *testing.B, dir string) string {
 // command returns a job that runs a program on the input file, and discards its output.
 func command(b *testing.B, input, binary string, args ...string) func() {
 	b.Helper()
-	return counted(b, new(time.Duration), input, binary, args...)
+	return counted(b, new(time.Duration), input, os.DevNull, binary, args...)
 }
 
-// counted is command, and adds each run's processor time to spent.
-func counted(b *testing.B, spent *time.Duration, input, binary string, args ...string) func() {
+// counted is command with a file for the output, and adds each run's processor time to spent.
+func counted(b *testing.B, spent *time.Duration, input, output, binary string, args ...string) func() {
 	b.Helper()
 	return func() {
 		stdin, err := os.Open(input)
 		require.NoError(b, err)
 		defer stdin.Close()
+		stdout, err := os.Create(output)
+		require.NoError(b, err)
+		defer stdout.Close()
 		process := exec.Command(binary, args...)
 		var stderr strings.Builder
-		process.Stdin, process.Stderr = stdin, &stderr
+		process.Stdin, process.Stdout, process.Stderr = stdin, stdout, &stderr
 		// A few random rows may be refused, which is said on stdout alone.
 		if err := process.Run(); process.ProcessState.ExitCode() != 1 || stderr.Len() > 0 {
 			require.NoError(b, err, "%.200s", stderr.String())

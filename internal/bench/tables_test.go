@@ -30,7 +30,8 @@ func peerCommand(b *testing.B, name string) string {
 func against(b *testing.B, peer, calcc []string) {
 	b.Helper()
 	var theirs, ours time.Duration
-	ns := race(b, counted(b, &theirs, os.DevNull, peer[0], peer[1:]...), counted(b, &ours, os.DevNull, calcc[0], calcc[1:]...))
+	out := filepath.Join(b.TempDir(), "out") // DuckDB locks what it writes to, and everyone shares the null device
+	ns := race(b, counted(b, &theirs, os.DevNull, out, peer[0], peer[1:]...), counted(b, &ours, os.DevNull, out, calcc[0], calcc[1:]...))
 	b.ReportMetric(ns[1]/1e6, "ms")
 	b.ReportMetric(ns[0]/ns[1], "wall-x")
 	b.ReportMetric(float64(theirs)/float64(ours), "processor-x")
