@@ -91,7 +91,7 @@ type rowWriter struct {
 }
 
 func (w *rowWriter) write() error {
-	workers, jobSize := runtime.GOMAXPROCS(0), 2048
+	workers, jobSize := runtime.GOMAXPROCS(0), 4096
 	switch {
 	case w.format.variesByShape && w.format.prepared != nil:
 		jobSize = 256

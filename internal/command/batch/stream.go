@@ -52,7 +52,7 @@ func Stream(w io.Writer, workers int, produce func(yield func(Job) bool) error) 
 	// Almost nothing outlives a line, so the collector would run every few
 	// megabytes. Untouched ballast spaces it out, and unlike a higher GOGC does
 	// not multiply the memory that a huge line needs.
-	defer runtime.KeepAlive(make([]byte, 8<<20))
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 

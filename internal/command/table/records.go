@@ -13,7 +13,7 @@ import (
 const (
 	// maxRecord bounds memory, above all where a quotation mark is never closed.
 	maxRecord = 4 << 20
-	readSize  = 32 << 10
+	readSize  = 128 << 10
 )
 
 var errLongRecord = fmt.Errorf("the row is longer than %d MiB, or has a quotation mark that is never closed", maxRecord>>20)
