@@ -28,10 +28,7 @@ func (s *staging) byOperations() *Stage {
 	if s.cut == nil && s.Without == NoArithmetic {
 		answer, s.cut = o.finalAnswer()
 	}
-	var others []graph.ID
-	if s.cut == nil && !s.Staged {
-		others = o.nodesOf(slices.DeleteFunc(s.looseEnds(), func(f *future) bool { return slices.Contains(s.users[f], nil) }))
-	}
+	var others []graph.ID // every call is made, but arithmetic that nothing uses or waits for is not worth a task
 	for node := range o.nodes {
 		others = append(others, node)
 	}

@@ -55,13 +55,18 @@ func planWhole(ctx context.Context, m *eval.Interpreter, opts Options, modes []M
 	}
 	outcomes := planStage(ctx, stage, opts, modes)
 	for i, outcome := range outcomes {
-		if refusal, ok := errors.AsType[*ast.Error](outcome.Err); ok && refusal.Code == ast.CodeMissingTool && !m.Done() {
+		if refusal, ok := errors.AsType[*ast.Error](outcome.Err); ok && lacksTool(refusal) && !m.Done() {
 			refusal.Remedies = append(slices.Clip(refusal.Remedies), ast.Remedy{Kind: ast.RemedyRunInStages})
 		} else if outcome.Err == nil && len(stage.Others) > 0 {
 			outcomes[i].Err = finishLast(outcome.Plan)
 		}
 	}
 	return outcomes
+}
+
+// lacksTool is true of a refusal that the values, once known, or another target would get round.
+func lacksTool(refusal *ast.Error) bool {
+	return refusal.Code == ast.CodeMissingTool || refusal.Code == ast.CodeUnknownValue
 }
 
 func stageOptions(t *target.Target, mode Mode) eval.StageOptions {
