@@ -2,10 +2,11 @@
 package primer
 
 // Language leaves out what a model already expects, such as the usual functions' names.
-const Language = `Statements split by ";", and the last is the answer: r = 0.05; 1000*(1+r)^10. ` +
-	`Operators + - * / // ^ !, pi, e and the usual math, statistics and spreadsheet functions; angles in radians. ` +
-	`Lists, element by element: [2, 3]*[4, 5], xs[0], 1..12, sum(k^2 for k in 1..9 if k > 2). ` +
-	`Functions: f(x) = x^2. Conditions: if(x > 0, a, b). Several answers: a, b.`
+const Language = `A Python subset in exact arithmetic; the last statement is the answer: r = 0.05; 1000*(1+r)^10. ` +
+	`^ is a power, and round sends halves away from 0. pi, e and the usual math, statistics and spreadsheet functions; angles in radians. ` +
+	`Lists, dicts (d.a is d["a"]), comprehensions, key=, def, if, for, while, append, sort. ` +
+	`np.array goes item by item. Several answers: a, b. ` +
+	`No f-strings or other building of text, classes, try, sets, pop, inf, dates, itertools or solvers. Change a list or dict only through its one name.`
 
 // Calls is for a model that may call tools.
 const Calls = `Call a tool with named arguments, and use its JSON answer as in Python: ` +

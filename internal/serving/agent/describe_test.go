@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -56,4 +57,16 @@ func TestASlowAgentIsPickedUpWhenItIsReady(t *testing.T) {
 	described, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "describe", Arguments: map[string]string{"tool": "slow.add"}})
 	require.NoError(t, err)
 	assert.Equal(t, Result("slow.add(a: number, b: number)", nil).Content, described.Content)
+}
+
+// A client gives a model this list at every turn. Its JSON has about four bytes to a token.
+func TestCalculateAndPlanTakeUnder600Tokens(t *testing.T) {
+	a, err := NewWith(gate.New(), Options{Tools: []string{"calculate", "plan"}})
+	require.NoError(t, err)
+	request := httptest.NewRequest(http.MethodPost, Path, strings.NewReader(`{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`))
+	request.Header.Set("Content-Type", "application/json")
+	reply := httptest.NewRecorder()
+	a.Handler().ServeHTTP(reply, request)
+	assert.Contains(t, reply.Body.String(), `"name":"plan"`)
+	assert.Less(t, reply.Body.Len(), 600*4)
 }
