@@ -29,11 +29,7 @@ func (e *Error) Report() string {
 		parts = append(parts, excerpt)
 	}
 	if e.Hint != "" {
-		lines := strings.Split(e.Hint, "\n")
-		for i, line := range lines {
-			lines[i] = Printable(line)
-		}
-		parts = append(parts, "hint: "+strings.Join(lines, "\n      "))
+		parts = append(parts, "hint: "+strings.ReplaceAll(PrintableLines(e.Hint), "\n", "\n      "))
 	}
 	for _, other := range e.Others {
 		parts = append(parts, other.Report())
@@ -70,6 +66,15 @@ func (e *Error) excerpt() string {
 // and other spaces become plain ones. Invalid bytes, and control and format
 // characters, which could move the cursor or reorder the line, become U+FFFD.
 func Printable(text string) string { return strings.Map(printable, text) }
+
+// PrintableLines is Printable for text that keeps its line ends.
+func PrintableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
 
 func printable(r rune) rune {
 	switch {

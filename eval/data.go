@@ -184,19 +184,30 @@ func (m *Interpreter) answerDatum(answer value) ast.Datum[graph.ID] {
 
 // withBindings lists the result's bindings, and returns the answer followed by a value for each.
 func (m *Interpreter) withBindings(answer ast.Datum[graph.ID], result *Result) ast.Datum[graph.ID] {
-	all := ast.Datum[graph.ID]{Kind: ast.KindList, Items: []ast.Datum[graph.ID]{answer}}
+	all := ast.Datum[graph.ID]{Kind: ast.KindList, Items: []ast.Datum[graph.ID]{m.toKeep(answer, m.answer.settled())}}
 	for i, name := range m.globals.names {
 		binding, v := Binding{Name: name}, m.globals.values[i].settled()
 		switch {
-		case v.kind == kindUnbound, name == printed, v.hasItems() && v.changedVia != nil:
+		case v.kind == kindUnbound, name == printed:
+			continue
+		case v.hasItems() && v.changedVia != nil:
+			result.Unbound = append(result.Unbound, name)
 			continue
 		case v.kind == kindFunction:
 			binding.Definition, v = v.function.Source, null
 		}
 		binding.Value.Percent = slices.Contains(m.main.Percentages, name)
-		result.Bindings, all.Items = append(result.Bindings, binding), append(all.Items, m.datum(v, m.answerSpan))
+		result.Bindings, all.Items = append(result.Bindings, binding), append(all.Items, m.toKeep(m.datum(v, m.answerSpan), v))
 	}
 	return all
+}
+
+// toKeep adds to d what a later program must know in order to read it as this one reads v.
+func (m *Interpreter) toKeep(d ast.Datum[graph.ID], v value) ast.Datum[graph.ID] {
+	if d.Name, d.Column = m.toolOf(v), v.kind == kindList && v.has(markArray); v.kind == kindNumber {
+		d.Text = m.written(v)
+	}
+	return d
 }
 
 // written returns a number as it was written, if that is known: 00501, or 1.50.

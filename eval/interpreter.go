@@ -157,7 +157,9 @@ type Result struct {
 	Answer ast.Data
 	// Bindings are the names that the program leaves bound, if its Env asks for them.
 	Bindings []Binding
-	// Name is the name that the last statement binds, if it binds just one.
+	// Unbound are the names left out of those because their value was changed through another.
+	Unbound []string
+	// Name is the name that the last statement binds or changes, if there is just one.
 	Name string
 	// Notes should be said beside the answer. Usually there are none.
 	Notes []string
@@ -172,6 +174,7 @@ type Result struct {
 }
 
 // Binding is a name, and its value or else its Definition, such as "f(x) = x^2".
+// The Name of a Value that is a tool's whole answer is that tool's; see Options.Answers.
 type Binding struct {
 	Name       string
 	Value      ast.Data

@@ -92,9 +92,9 @@ func (m *Interpreter) blockAnswer(id ast.ID, v value) value {
 
 // resultsOf returns the names that a block could answer with.
 func (m *Interpreter) resultsOf(id ast.ID) []string {
-	s := m.summaryOf(id)
+	s := m.summaryIn(m.main, id)
 	names := slices.DeleteFunc(slices.Clone(s.binds), func(name string) bool { return name == printed || slices.Contains(s.loopNames, name) })
-	if len(names) == 0 && m.kindOf(id) == ast.IfStmt && slices.Contains(s.binds, printed) && s.loopNames == nil {
+	if len(names) == 0 && m.main.Nodes[id].Kind == ast.IfStmt && slices.Contains(s.binds, printed) && s.loopNames == nil {
 		return []string{printed}
 	}
 	return names
@@ -109,16 +109,20 @@ func (m *Interpreter) header(id ast.ID) ast.Span {
 	return m.inSource(ast.Span{Start: m.tree.Nodes[id].Span.Start, End: m.tree.Nodes[subject].Span.End})
 }
 
-// lastName returns the name that the program's last statement binds, if it binds just one.
+// lastName returns the name that the program's last statement binds or changes, if there is just one.
 func (m *Interpreter) lastName() string {
 	tree := m.main
 	id := tree.Statements[len(tree.Statements)-1]
 	switch kind := tree.Nodes[id].Kind; {
 	case kind == ast.DefineStmt:
 		return tree.Text(id)
-	case kind == ast.BindStmt || kind == ast.UpdateStmt:
-		if pattern := tree.Children(id)[0]; tree.Nodes[pattern].Kind == ast.NameExpr {
-			return tree.Text(pattern)
+	case kind == ast.BindStmt || kind == ast.UpdateStmt || changesList(tree, id):
+		if root, _ := pathOf(tree, tree.Children(id)[0]); tree.Nodes[root].Kind == ast.NameExpr {
+			return tree.Text(root)
+		}
+	case kind >= ast.BlockStmt:
+		if names := m.resultsOf(id); len(names) == 1 && names[0] != printed {
+			return names[0]
 		}
 	}
 	return ""

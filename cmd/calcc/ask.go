@@ -69,9 +69,12 @@ func (c *askCommand) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return explainLine(err)
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), ast.Printable(ast.FormatData(result.Value)))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), ast.FormatData(result.Value))
 		for _, note := range result.Notes {
 			cmd.PrintErrln("note:", note)
+		}
+		if result.Advice != "" {
+			cmd.PrintErrln("note:", result.Advice)
 		}
 		return err
 	})

@@ -121,13 +121,7 @@ func describe(err error) string {
 	return "calcc: " + printableLines(err)
 }
 
-func printableLines(err error) string {
-	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
-	for i, line := range lines {
-		lines[i] = ast.Printable(line)
-	}
-	return strings.Join(lines, "\n")
-}
+func printableLines(err error) string { return ast.PrintableLines(strings.TrimSpace(err.Error())) }
 
 // appendErrorJSON appends {"error":{...}}, which always has a code and a message.
 func appendErrorJSON(dst []byte, err error) []byte {

@@ -45,7 +45,7 @@ func (in *inputFlags) register(cmd *cobra.Command) {
 	acceptExpression(cmd)
 	cmd.Flags().StringVarP(&in.file, "file", "f", "", "read the input from `FILE`")
 	in.vars.register(cmd)
-	cmd.Flags().IntVar(&in.maxCalls, "max-calls", eval.DefaultMaxCalls, "refuse a program that makes more than `N` calls to other agents")
+	registerMaxCalls(cmd, &in.maxCalls)
 	if in.makesCalls {
 		in.agents.registerCalling(cmd)
 	} else {
@@ -102,8 +102,8 @@ func (in *inputFlags) resolve(cmd *cobra.Command, args []string) (grammar.Option
 	if in.file != "" && len(args) > 0 {
 		return grammar.Options{}, usageErrorf("give an expression or --file, not both")
 	}
-	if in.maxCalls < 1 {
-		return grammar.Options{}, usageErrorf("--max-calls must be at least 1")
+	if err := checkMaxCalls(in.maxCalls); err != nil {
+		return grammar.Options{}, err
 	}
 	opts, err := in.vars.withoutTable()
 	if err != nil {
@@ -181,4 +181,15 @@ func readText(cmd *cobra.Command, path string, limit int64) (text []byte, err er
 		return err
 	})
 	return text, err
+}
+
+func registerMaxCalls(cmd *cobra.Command, most *int) {
+	cmd.Flags().IntVar(most, "max-calls", eval.DefaultMaxCalls, "refuse a program that makes more than `N` calls to other agents")
+}
+
+func checkMaxCalls(most int) error {
+	if most < 1 {
+		return usageErrorf("--max-calls must be at least 1")
+	}
+	return nil
 }

@@ -21,6 +21,7 @@ type replCommand struct {
 	agent     agentFlag
 	model     modelFlags
 	agents    agentsFlags
+	maxCalls  int
 	noHistory bool
 }
 
@@ -29,9 +30,9 @@ func newREPLCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "repl",
 		Short: "Calculate line by line, with a memory",
-		Long: `Calculate line by line. name = ... remembers a value, f(x) = ... a function, and ans
-is the last answer. Follow-ups such as "now double it" carry on from it. :help lists
-the commands, which show the last plan and save or load the memory.
+		Long: `Calculate line by line. name = ... remembers a value, f(x) = ... or def a function,
+and ans is the last answer. Follow-ups such as "now double it" carry on from it. :help
+lists the commands, which show the last plan and save or load the memory.
 
 A line may call the tools of the agents that you name. What a language model
 writes may call only their read-only tools, unless you pass --allow-writes.
@@ -47,6 +48,7 @@ On piped input there is no prompt, and a line that fails makes the exit status 1
 	c.planning.register(cmd)
 	c.agent.register(cmd)
 	c.model.register(cmd)
+	registerMaxCalls(cmd, &c.maxCalls)
 	c.agents.registerCalling(cmd)
 	c.agents.registerWrites(cmd)
 	cmd.Flags().BoolVar(&c.noHistory, "no-history", false, "neither read nor write the file of past lines")
@@ -58,7 +60,7 @@ func (c *replCommand) run(cmd *cobra.Command, _ []string) error {
 	planning, planningErr := c.planning.options()
 	agentID, agentErr := c.agent.id()
 	model, modelErr := c.model.model()
-	if err := cmp.Or(varsErr, planningErr, agentErr, modelErr); err != nil {
+	if err := cmp.Or(varsErr, planningErr, agentErr, modelErr, checkMaxCalls(c.maxCalls)); err != nil {
 		return err
 	}
 
@@ -70,7 +72,7 @@ func (c *replCommand) run(cmd *cobra.Command, _ []string) error {
 
 	status := 0
 	session := repl.Session{
-		Reader:   answer.Reader{Model: model, Agents: set, ModelAgents: set.Limited()},
+		Reader:   answer.Reader{Model: model, Agents: set, ModelAgents: set.Limited(), MaxCalls: c.maxCalls},
 		Planning: planning, AgentID: agentID,
 		Out: cmd.OutOrStdout(), Notes: cmd.ErrOrStderr(),
 		Report: func(line int, failure error) {

@@ -25,6 +25,7 @@ type shop struct {
 	answer.Reader
 	calls  atomic.Int32
 	onCall func()
+	url    string
 }
 
 func startShop(t *testing.T) *shop {
@@ -45,6 +46,7 @@ func startShop(t *testing.T) *shop {
 	mcp.AddTool(server, &mcp.Tool{Name: "order"}, handle)
 	listening := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	t.Cleanup(listening.Close)
+	s.url = listening.URL
 
 	s.Agents = agents.New([]agents.Entry{{Name: "shop", Address: &remote.Address{URL: listening.URL}}}, agents.Options{})
 	s.ModelAgents = s.Agents.Limited()
@@ -156,4 +158,32 @@ func TestModelIsShownTheShapeOfAnAnswerThatItMisread(t *testing.T) {
 	_, _, err = settle(s, `shop.order(item="tea").cost * 10`)
 	require.ErrorContains(t, err, "no member cost")
 	assert.EqualValues(t, 1, s.calls.Load(), "a write is not made again")
+}
+
+func TestModelsProgramMakesFewWrites(t *testing.T) {
+	s := startShop(t)
+	entry := agents.Entry{Name: "shop", Address: &remote.Address{URL: s.url}}
+	entry.Writes = agents.Patterns{"*"}
+	s.ModelAgents = agents.New([]agents.Entry{entry}, agents.Options{Limited: true})
+	defer s.ModelAgents.Close()
+	s.Model = llmtest.Start(t, "```python\nfor day in range(26):\n    shop.order(item='tea')\n```").Model
+	_, err := s.Line(t.Context(), "Please order tea on each of the next days", new(answer.Memory))
+	require.ErrorContains(t, err, "25")
+	assert.Zero(t, s.calls.Load())
+}
+
+func TestNoteLeavesOutNoCall(t *testing.T) {
+	const line = `shop.order(item="jam"); shop.order(item="tea").price`
+	reading, err := startShop(t).Read(t.Context(), line, new(answer.Memory))
+	require.NoError(t, err)
+	assert.Equal(t, "read as: "+line, reading.Note())
+}
+
+func TestModelsBlockIsShownOnItsLines(t *testing.T) {
+	s := startShop(t)
+	s.Model = llmtest.Start(t, "n = 0\nwhile shop.quote(item='tea').price < 3:\n    n += 1").Model
+	result, err := s.Line(t.Context(), "How long until tea is dear?", new(answer.Memory))
+	require.NoError(t, err)
+	assert.Equal(t, "the model read it as:\n  n = 0\n  while shop.quote(item='tea').price < 3:\n      n += 1", result.Note())
+	assert.Equal(t, "2", ast.FormatData(result.Value))
 }

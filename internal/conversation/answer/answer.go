@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -39,19 +40,23 @@ type Reader struct {
 type Answer struct {
 	Reading
 	Entry
-	Name   string   // what the entry is remembered as: the line's final binding, or Ans
+	Name   string   // what the entry is remembered as: the line's final binding, Ans, or nothing after a block
 	Notes  []string // to be said beside it
 	Advice string   // on marking tools as reads, if that would have saved time
 
-	bound map[string]Entry // all that is to be remembered
+	bound   map[string]Entry // all that is to be remembered
+	unbound []string         // and forgotten
 }
+
+// Bound returns, in alphabetical order, the names that the line has bound.
+func (a *Answer) Bound() []string { return slices.Sorted(maps.Keys(a.bound)) }
 
 // Read finds what a line means, and makes none of its calls. An error is an *ast.Error
 // about the line, or else an *llm.Error, ErrNoCalculation, ErrNoExpression, or that of ctx or the Gate.
 func (r Reader) Read(ctx context.Context, line string, memory *Memory) (Reading, error) {
 	opts := memory.options()
 	opts.Previous, opts.KeepBindings = memory.previous, !r.OneOff
-	reading, err := r.parse(ctx, line, opts, r.Agents)
+	reading, err := r.parse(ctx, line, opts, memory, r.Agents)
 	refusal, refused := errors.AsType[*ast.Error](err)
 	if !refused || !needsModel(refusal) {
 		return reading, err
@@ -72,19 +77,27 @@ func (r Reading) Evaluate(ctx context.Context, memory *Memory) (*Answer, error) 
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Reading: r, Name: Ans, Notes: result.Notes, bound: map[string]Entry{}}
+	answer := &Answer{Reading: r, Name: Ans, Notes: result.Notes, bound: map[string]Entry{}, unbound: result.Unbound}
 	if result.Undeclared != nil {
 		answer.Advice = hint.Undeclared(result.Undeclared)
 	}
 	for _, binding := range result.Bindings { // never a model's, whose working must not overwrite the asker's names
 		answer.bound[binding.Name] = Entry{binding.Value, binding.Definition}
 	}
-	if _, isBound := answer.bound[result.Name]; isBound {
-		answer.Name = result.Name
-	} else {
-		answer.bound[Ans] = Entry{Value: result.Answer}
+	last := r.tree.Nodes[r.tree.Statements[len(r.tree.Statements)-1]].Kind
+	endsInBlock := last == ast.IfStmt || last == ast.ForStmt || last == ast.WhileStmt
+	switch entry, isBound := answer.bound[result.Name]; {
+	case isBound:
+		answer.Name, answer.Entry = result.Name, entry
+	case endsInBlock && r.tree.Env.KeepBindings && result.Answer.Kind == ast.KindNull:
+		answer.Name = ""
+	default:
+		answer.Entry = Entry{Value: result.Answer}
+		answer.bound[Ans] = answer.Entry
 	}
-	answer.Entry = answer.bound[answer.Name]
+	for _, name := range result.Unbound {
+		answer.Notes = append(answer.Notes, ast.Clip(name)+" is forgotten, since its value was changed through another name")
+	}
 	if !memory.hasRoom(answer.bound) {
 		full := &ast.Error{Code: ast.CodeLimit, Source: r.Source, Message: "the memory has no room for that, so use an old name again, or a shorter list"}
 		return nil, ast.AfterWrites(full, result.Writes)

@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
 )
 
 const (
 	fileFormat = "calcc memory"
-	// Version 1 is version 2 with nothing but plain numbers, so one reader serves both.
-	fileVersion = 2
+	// Each version has only added kinds of value, so one reader serves them all.
+	fileVersion = 3
 )
 
 // header is the part of a saved memory that no version may change.
@@ -32,10 +31,14 @@ type saved struct {
 	Functions map[string]string `json:"functions,omitempty"`
 }
 
-// A string is a number, so any other value but a list or a truth is an object with one of these keys.
+// A string is a number, so any other value but a list, a truth or null is an object with one of these keys.
 const (
 	textKey       = "text"
-	membersKey    = "members"
+	recordKey     = "record" // pairs of a name and a value, which keep their order
+	columnKey     = "column"
+	writtenKey    = "written" // a pair: how a number was written, and the number
+	answerKey     = "answer"  // a pair: a tool, and its whole answer
+	membersKey    = "members" // a record, as version 2 saved one
 	percentageKey = "percentage"
 )
 
@@ -46,7 +49,9 @@ var errBadValue = errors.New(`expected a number such as "0.05", a list, or text 
 func encode(m *Memory) ([]byte, error) {
 	file := saved{header{fileFormat, fileVersion}, m.previous, map[string]any{}, m.functions}
 	for name, value := range m.values {
-		file.Values[name] = encodeData(value)
+		if file.Values[name] = encodeData(value); value.Name != "" {
+			file.Values[name] = map[string]any{answerKey: []any{value.Name, file.Values[name]}}
+		}
 	}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
@@ -61,6 +66,15 @@ func encodeData(d ast.Data) any {
 	case d.Percent:
 		d.Percent = false
 		return map[string]any{percentageKey: encodeData(d)}
+	case d.Column:
+		d.Column = false
+		return map[string]any{columnKey: encodeData(d)}
+	case d.Kind == ast.KindNumber && d.Text != "" && d.Text != d.Number.String():
+		written := d.Text
+		d.Text = ""
+		return map[string]any{writtenKey: []any{written, encodeData(d)}}
+	case d.Kind == ast.KindNull:
+		return nil
 	case d.Kind == ast.KindText:
 		return map[string]any{textKey: d.Text}
 	case d.Kind == ast.KindBool:
@@ -72,11 +86,11 @@ func encodeData(d ast.Data) any {
 		}
 		return items
 	case d.Kind == ast.KindObject:
-		members := map[string]any{}
-		for _, member := range d.Items {
-			members[member.Name] = encodeData(member)
+		members := make([]any, len(d.Items))
+		for i, member := range d.Items {
+			members[i] = []any{member.Name, encodeData(member)}
 		}
-		return map[string]any{membersKey: members}
+		return map[string]any{recordKey: members}
 	case d.Angle != ast.AngleNone:
 		return map[string]any{angleKeys[d.Angle]: d.Number}
 	}
@@ -111,7 +125,7 @@ func decode(data []byte) (*Memory, error) {
 		if _, isValue := file.Values[name]; isValue {
 			return nil, fmt.Errorf("%.40q is both a value and a function", name)
 		}
-		if defined, _, ok := strings.Cut(definition, "("); !ok || strings.TrimSpace(defined) != name {
+		if head := definitionHead().FindStringSubmatch(definition); head == nil || head[1] != name {
 			return nil, fmt.Errorf(`the function %.40q needs its whole definition, as in "f": "f(x) = x^2"`, name)
 		}
 		memory.bind(name, Entry{Definition: definition})
@@ -151,6 +165,8 @@ func decodeJSON(data []byte) (*saved, error) {
 
 func decodeData(value any) (d ast.Data, err error) {
 	switch value := value.(type) {
+	case nil:
+		return ast.Data{Kind: ast.KindNull}, nil
 	case string:
 		err = d.Number.UnmarshalText([]byte(value))
 		return d, err
@@ -181,17 +197,29 @@ func decodeKeyed(object map[string]any) (ast.Data, error) {
 		d.Percent = true
 		return d, err
 	}
+	if items, ok := object[columnKey].([]any); ok {
+		d, err := decodeData(items)
+		d.Column = true
+		return d, err
+	}
+	if pair, ok := object[answerKey]; ok {
+		return decodePair(pair)
+	}
+	if pair, ok := object[writtenKey]; ok {
+		d, err := decodePair(pair)
+		d.Text, d.Name = d.Name, ""
+		return d, err
+	}
+	if pairs, ok := object[recordKey].([]any); ok {
+		return decodeRecord(pairs)
+	}
 	if members, ok := object[membersKey].(map[string]any); ok {
-		d := ast.Data{Kind: ast.KindObject}
+		var pairs []any
 		for _, name := range slices.Sorted(maps.Keys(members)) {
-			member, err := decodeData(members[name])
-			if err != nil {
-				return d, err
-			}
-			member.Name = name
-			d.Items = append(d.Items, member)
+			pairs = append(pairs, []any{name, members[name]})
 		}
-		return d, nil
+		d, err := decodeRecord(pairs)
+		return withoutStandIn(d), err
 	}
 	for angle, key := range angleKeys {
 		if digits, ok := object[key].(string); ok && key != "" {
@@ -201,4 +229,48 @@ func decodeKeyed(object map[string]any) (ast.Data, error) {
 		}
 	}
 	return ast.Data{}, errBadValue
+}
+
+// decodePair returns the second of two items, with the first as its Name.
+func decodePair(value any) (ast.Data, error) {
+	if pair, ok := value.([]any); ok && len(pair) == 2 {
+		if name, ok := pair[0].(string); ok {
+			d, err := decodeData(pair[1])
+			d.Name = name
+			return d, err
+		}
+	}
+	return ast.Data{}, errors.New(`expected a name and a value, such as ["high", "21.5"]`)
+}
+
+func decodeRecord(pairs []any) (d ast.Data, err error) {
+	d = ast.Data{Kind: ast.KindObject, Items: make([]ast.Data, len(pairs))}
+	seen := make(map[string]bool, len(pairs))
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		if d.Items[i], err = decodePair(pairs[i]); seen[d.Items[i].Name] && err == nil {
+			err = fmt.Errorf("a record has the member %.40q twice", d.Items[i].Name)
+		}
+		seen[d.Items[i].Name] = true
+	}
+	return d, err
+}
+
+// withoutStandIn keeps a tool's answer of version 2 standing for its number. That
+// version repeated the number as a member "0", where "result" now has that meaning.
+func withoutStandIn(record ast.Data) ast.Data {
+	position := func(name string) int {
+		return slices.IndexFunc(record.Items, func(member ast.Data) bool { return member.Name == name })
+	}
+	i := position("0")
+	repeats := func(member ast.Data) bool {
+		return member.Name != "0" && Entry{Value: member}.equal(Entry{Value: record.Items[i]})
+	}
+	switch {
+	case i < 0 || position("1") >= 0 || !slices.ContainsFunc(record.Items, repeats): // the tool's own
+	case position("result") >= 0:
+		record.Items = slices.Delete(record.Items, i, i+1)
+	default:
+		record.Items[i].Name = "result"
+	}
+	return record
 }

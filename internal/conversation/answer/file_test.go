@@ -17,8 +17,10 @@ import (
 
 // Releases saved these. Every later one must load them, so never change them.
 const (
-	sample  = "testdata/version1.json"
-	sample2 = "testdata/version2.json"
+	sample         = "testdata/version1.json"
+	sample2        = "testdata/version2.json"
+	sample2Answers = "testdata/version2-answers.json"
+	sample3        = "testdata/version3.json"
 )
 
 func read(t testing.TB, path string) string {
@@ -100,11 +102,40 @@ func listed(t testing.TB, path string) string {
 	return strings.Join(lines, "; ")
 }
 
+func TestLoadAnswersOfVersion2(t *testing.T) {
+	memory := load(t, sample2Answers)
+	for line, want := range map[string]string{
+		"due * 2, due.amount": "[16, 8]", "added + 1, added": `[4, {"result": 3, "unit": "kg"}]`,
+		"byday": `{"0": 5, "1": 5}`, "stock.left * tax": "0.96",
+	} {
+		assert.Equal(t, want, enter(t, memory, line), line)
+	}
+}
+
+func TestLoadVersion3(t *testing.T) {
+	memory := load(t, sample3)
+	for line, want := range map[string]string{
+		"order": `{"z": null, "a": [{"y": 1, "b": {}}], "0": 2, "n": 2}`, "mean(qty), qty[0] + 1": "[3, 3]",
+		"quote * 2": "25", "clip(12), half(3)": "[10, 1.5]", "print(v + v)": "[2, 4]",
+	} {
+		assert.Equal(t, want, enter(t, memory, line), line)
+	}
+}
+
 func TestSaveLosesNothing(t *testing.T) {
-	for _, recorded := range []string{sample, sample2} {
-		path := write(t, "")
-		save(t, load(t, recorded), path)
-		assert.JSONEq(t, strings.Replace(read(t, recorded), `"version": 1`, `"version": 2`, 1), read(t, path))
+	for _, recorded := range []string{sample, sample2, sample2Answers, sample3} {
+		path, before := write(t, ""), load(t, recorded)
+		save(t, before, path)
+		after := load(t, path)
+		require.Equal(t, before.Names(), after.Names())
+		for _, name := range before.Names() {
+			want, _ := before.Lookup(name)
+			got, _ := after.Lookup(name)
+			assert.Equal(t, want, got, name)
+		}
+		if recorded == sample3 {
+			assert.JSONEq(t, read(t, recorded), read(t, path))
+		}
 	}
 }
 
@@ -174,14 +205,16 @@ func TestBadFileIsNeitherLoadedNorOverwritten(t *testing.T) {
 		"damaged: line 1":        "x = 1",
 		"unexpected end":         good[:len(good)-5],
 		"after top-level value":  good + good,
-		"needs a newer calcc":    strings.Replace(good, `"version": 1`, `"version": 3, "more": []`, 1),
+		"needs a newer calcc":    strings.Replace(good, `"version": 1`, `"version": 4, "more": []`, 1),
 		"must be a whole number": strings.Replace(good, `"version": 1`, `"version": "1"`, 1),
 		`unknown field "valeus"`: strings.Replace(good, "values", "valeus", 1),
 		"expected a number such": strings.Replace(good, `"1/3"`, `["1", {"txet": "a"}]`, 1),
 		"out of place in":        strings.Replace(good, `"values"`, `"functions": [], "values"`, 1),
 		"its whole definition":   strings.Replace(good, `"values"`, `"functions": {"f": "x^2"}, "values"`, 1),
 		"value and a function":   strings.Replace(good, `"values"`, `"functions": {"big": "big(x) = x"}, "values"`, 1),
-		`the value of "third"`:   strings.Replace(good, `"1/3"`, "null", 1),
+		`the value of "third"`:   strings.Replace(good, `"1/3"`, "{}", 1),
+		"a name and a value":     strings.Replace(good, `"1/3"`, `{"record": [["a"]]}`, 1),
+		`member "a" twice`:       strings.Replace(good, `"1/3"`, `{"record": [["a", "1"], ["a", "2"]]}`, 1),
 		"division by zero":       strings.Replace(good, `"1/3"`, `"1/0"`, 1),
 		"which has no value":     strings.Replace(good, `"previous": "`, `"previous": "no`, 1),
 	} {

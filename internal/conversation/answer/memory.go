@@ -2,7 +2,9 @@ package answer
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
@@ -20,12 +22,17 @@ type Entry struct {
 	Definition string // such as "f(x) = x^2"; a function has no Value
 }
 
-// Line shows the entry as the line that binds it, safely for a terminal.
+// definitionHead matches a definition as far as its body, and gives the function's name.
+var definitionHead = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:def\s+)?([^\s(=]+)\s*(?:\([^)]*\)?|=\s*lambda\b[^:]*)`)
+})
+
+// Line shows the entry as the statement that binds it, safely for a terminal.
 func (e Entry) Line(name string) string {
 	if e.Definition != "" {
-		return ast.Printable(e.Definition)
+		return ast.PrintableLines(e.Definition)
 	}
-	return ast.Printable(name + " = " + ast.FormatData(e.Value))
+	return ast.Printable(name) + " = " + ast.FormatData(e.Value)
 }
 
 // Memory is what one person's lines have bound. The zero value is empty and
@@ -47,7 +54,10 @@ type Memory struct {
 // Keep remembers an answer and the names that its line bound.
 func (m *Memory) Keep(answer *Answer) {
 	m.bindAll(answer.bound)
-	if answer.Definition == "" {
+	for _, name := range answer.unbound {
+		m.Forget(name)
+	}
+	if answer.Name != "" && answer.Definition == "" {
 		m.previous = answer.Name
 	}
 }
@@ -55,6 +65,7 @@ func (m *Memory) Keep(answer *Answer) {
 // Bind remembers the variables that opts would give a program.
 func (m *Memory) Bind(opts grammar.Options) {
 	for name, value := range opts.Data {
+		value.Name = "" // it is no tool's answer
 		m.bind(name, Entry{Value: value})
 	}
 	for name, value := range opts.Vars {
@@ -118,6 +129,17 @@ func (m *Memory) entries() map[string]Entry {
 // options gives a program the memory's names.
 func (m *Memory) options() grammar.Options {
 	return grammar.Options{Data: m.values, Functions: m.functions}
+}
+
+// answers gives the tool of each value that is a tool's whole answer.
+func (m *Memory) answers() map[string]string {
+	tools := map[string]string{}
+	for name, value := range m.values {
+		if value.Name != "" {
+			tools[name] = value.Name
+		}
+	}
+	return tools
 }
 
 func (m *Memory) hasRoom(more map[string]Entry) bool {

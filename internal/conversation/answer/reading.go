@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/calcc-dev/calcc/eval"
@@ -32,13 +33,13 @@ type Reading struct {
 }
 
 // parse checks a program, and makes none of its calls.
-func (r Reader) parse(ctx context.Context, source string, opts grammar.Options, callable *agents.Set) (Reading, error) {
+func (r Reader) parse(ctx context.Context, source string, opts grammar.Options, memory *Memory, callable *agents.Set) (Reading, error) {
 	reading := Reading{Source: source}
 	job := func(ctx context.Context) (err error) {
 		if reading.tree, err = grammar.ParseContext(ctx, source, callable.Attach(opts)); err != nil {
 			return err
 		}
-		if reading.interpreter, err = eval.Start(ctx, reading.tree, eval.Options{MaxCalls: r.MaxCalls, MaxWrites: callable.MaxWrites()}); err != nil {
+		if reading.interpreter, err = eval.Start(ctx, reading.tree, eval.Options{MaxCalls: r.MaxCalls, MaxWrites: callable.MaxWrites(), Answers: memory.answers()}); err != nil {
 			return err
 		}
 		if env := &reading.tree.Env; !reading.interpreter.Done() { // it may be planned when the memory has changed
@@ -79,18 +80,26 @@ func (r Reading) String() string {
 }
 
 // Note says how the line was read, and by whom. A program that expands a long way
-// is clearer as it was written. Nothing that a model wrote is left out.
+// is clearer as it was written, as is one with calls. Nothing that a model wrote is left out.
 func (r Reading) Note() string {
 	text := r.Source
-	if r.program != nil && len(r.program.Nodes) <= briefLength {
+	if r.program != nil && !r.program.HasUnknowns() && len(r.program.Nodes) <= briefLength {
 		if plain := r.String(); len(plain) <= briefLength {
 			text = plain
 		}
 	}
 	if r.ByModel {
-		return "the model read it as: " + ast.Printable(text)
+		return "the model read it as:" + onItsLines(text)
 	}
-	return "read as: " + Brief(text)
+	return "read as:" + onItsLines(shorten.End(text, briefLength))
+}
+
+// onItsLines keeps a program's line ends, on which its blocks depend, and sets it off from what introduces it.
+func onItsLines(program string) string {
+	if program = ast.PrintableLines(program); strings.Contains(program, "\n") {
+		return strings.ReplaceAll("\n"+program, "\n", "\n  ")
+	}
+	return " " + program
 }
 
 var functionUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL\(`) })

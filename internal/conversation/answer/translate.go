@@ -36,8 +36,13 @@ var (
 // words finds two words in a row, or two letters of a script that has no spaces.
 var words = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL\pL[\s,]+\pL\pL|\p{Lo}\p{Lo}`) })
 
-// InWords reports whether a line is a phrase rather than a formula.
-func InWords(line string) bool { return words().MatchString(line) }
+// code finds what only a program has: a block, an import, a lambda, or a call of a tool or a method.
+var code = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(def \w+\(|for [\w, ()]+ in .*:|(while|if) .*:\s*\n|(from \w+ )?import \w)|\blambda \w.*:|\w\.\pL\w*\(`)
+})
+
+// InWords reports whether a line is a phrase rather than a formula or a program.
+func InWords(line string) bool { return words().MatchString(line) && !code().MatchString(line) }
 
 // needsModel is false for a formula with a slip in it, or with two readings: a
 // model could only guess at what the asker can say for sure.
@@ -75,7 +80,7 @@ func (r Reader) translate(ctx context.Context, turns []string, memory *Memory) (
 			turns = append(turns, reply, r.signatures(ctx, names)+"Reply with the program alone, or "+declined+".")
 			continue
 		}
-		reading, err := r.parse(ctx, source, memory.options(), r.ModelAgents)
+		reading, err := r.parse(ctx, source, memory.options(), memory, r.ModelAgents)
 		if reading.ByModel, reading.turns = true, slices.Concat(turns, []string{reply}); err == nil {
 			err = showsWork(reading)
 		}
@@ -172,8 +177,7 @@ Reply: 4 * 12 - 7
 func (e Entry) outline(name string) string {
 	switch {
 	case e.Definition != "":
-		head, _, _ := strings.Cut(e.Definition, ")")
-		return head + ")"
+		return strings.TrimPrefix(definitionHead().FindString(e.Definition), "def ")
 	case e.Value.Kind == ast.KindList:
 		return name + " (a list)"
 	case e.Value.Kind == ast.KindText:
@@ -181,7 +185,7 @@ func (e Entry) outline(name string) string {
 	case e.Value.Kind == ast.KindObject:
 		members := make([]string, len(e.Value.Items))
 		for i, member := range e.Value.Items {
-			members[i] = member.Name
+			members[i] = reply.Name(member.Name)
 		}
 		return name + " (with ." + strings.Join(members, " .") + ")"
 	}

@@ -60,6 +60,7 @@ func (s *Session) command(ctx context.Context, text string) error {
 
 func (s *Session) help(context.Context, string) error {
 	fmt.Fprint(s.out, `Type arithmetic, or say it in words. The last answer is ans.
+A line such as "for x in xs:" or "def f(x):" opens a block, and an empty one ends it.
 
   (10 + 5) * 3     15% of 80        rate = 0.05    now double it    add 5
   xs = [7, 9, 5]   mean(xs), xs*2   f(x) = x^2     sum(f(k) for k in 1..10)
@@ -110,10 +111,7 @@ func (s *Session) showMemory(context.Context, string) error {
 	if s.Memory.Len() == 0 {
 		s.note("the memory is empty")
 	}
-	for _, name := range s.Memory.Names() {
-		entry, _ := s.Memory.Lookup(name)
-		fmt.Fprintln(s.out, entry.Line(name))
-	}
+	s.list(s.Memory.Names())
 	return nil
 }
 

@@ -16,6 +16,9 @@ import (
 func (s *Session) complete(line string, cursor int) (head string, completions []string, tail string) {
 	runes := []rune(line)
 	before, tail := string(runes[:cursor]), string(runes[cursor:])
+	if s.entry.lines != nil && strings.TrimSpace(before) == "" { // Tab indents, whether typed or pasted
+		return before, []string{"    "}, tail
+	}
 	word, candidates := s.candidates(before)
 	for _, candidate := range candidates {
 		if strings.HasPrefix(candidate, word) && candidate == ast.Printable(candidate) {

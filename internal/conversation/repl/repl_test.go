@@ -24,7 +24,7 @@ func TestComplete(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.MkdirAll("saved/older", 0o700))
 	require.NoError(t, os.WriteFile("saved/one.json", nil, 0o600))
-	var s Session
+	s := Session{entry: entry{lines: []string{"if x:"}}}
 	s.Memory.Bind(grammar.Options{Data: map[string]ast.Data{"squares": {}, "größe": {}, "sq\x1b[2J": {}}})
 	for line, want := range map[string][]string{
 		"√2 + sq| + 1":    {"√2 + sqrt( + 1", "√2 + squares + 1"},
@@ -34,6 +34,7 @@ func TestComplete(t *testing.T) {
 		":load sa|":       {":load saved" + string(filepath.Separator)},
 		":save saved/on|": {":save saved/one.json"},
 		"medi|":           {"median("},
+		"    |":           {"        "},
 		"zz|":             nil,
 	} {
 		before, after, _ := strings.Cut(line, "|")
@@ -86,4 +87,12 @@ func TestFailureToWriteEndsAPipe(t *testing.T) {
 func TestOverlongLineEndsAPipe(t *testing.T) {
 	var s Session
 	assert.EqualError(t, s.Read(t.Context(), strings.NewReader("\n"+strings.Repeat("1", 2*grammar.MaxSource))), "line 2 is longer than 4 MiB")
+}
+
+func TestRestOfAPastedBlockDoesNotRunAlone(t *testing.T) {
+	var failures []error
+	s := Session{Out: io.Discard, Notes: io.Discard, interactive: true, Report: func(_ int, failure error) { failures = append(failures, failure) }}
+	require.NoError(t, s.Read(t.Context(), strings.NewReader("if 1 > 2:\n    x = 1\n\n    y = 2\nz = 3\n")))
+	assert.Equal(t, []error{errStray}, failures)
+	assert.Equal(t, []string{"z"}, s.Memory.Names())
 }

@@ -33,6 +33,7 @@ type Session struct {
 
 	interactive bool
 	hasAdvised  bool
+	entry       entry
 	out         *bufio.Writer // of Out; it keeps a failure to write, so one check after each line is enough
 	last        *answer.Reading
 	file        string // last saved or loaded
@@ -46,10 +47,14 @@ func (s *Session) Read(ctx context.Context, r io.Reader) error {
 	lines := bufio.NewScanner(textfile.PlainLineEnds(r))
 	lines.Buffer(nil, grammar.MaxSource+len("\n"))
 	number := 1
-	for ; lines.Scan() && ctx.Err() == nil; number++ {
-		if more, err := s.enter(ctx, number, lines.Text()); !more {
+	for ; ctx.Err() == nil && lines.Scan(); number++ {
+		if more, err := s.take(ctx, number, lines.Text()); !more {
 			return err
 		}
+	}
+	if lines.Err() == nil && ctx.Err() == nil {
+		_, err := s.finish(ctx)
+		return err
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("line %d is longer than %d MiB", number, grammar.MaxSource>>20)
@@ -57,11 +62,11 @@ func (s *Session) Read(ctx context.Context, r io.Reader) error {
 	return cmp.Or(lines.Err(), ctx.Err())
 }
 
-// enter acts on a line, and reports whether the session goes on. Only a failure
-// to write ends it with an error, since nobody would see the answers.
+// enter acts on a whole entry, and reports whether the session goes on. A failure to write ends it
+// with an error, since nobody would see the answers, and so does an interrupt on a pipe.
 func (s *Session) enter(ctx context.Context, number int, line string) (more bool, err error) {
 	switch text := strings.TrimSpace(line); {
-	case text == "" || text[0] == '#':
+	case text == "":
 	case text[0] == ':':
 		err = s.command(ctx, text)
 	case s.isBareCommand(text):
@@ -77,8 +82,14 @@ func (s *Session) enter(ctx context.Context, number int, line string) (more bool
 		return false, nil
 	case err != nil && ctx.Err() == nil:
 		s.Report(number, err)
-	case err != nil && s.interactive:
-		s.note("interrupted")
+	case err != nil && !s.interactive:
+		return false, err
+	case err != nil:
+		if stopped, ok := errors.AsType[*ast.Error](err); ok && len(stopped.Writes) > 0 {
+			s.Report(number, ast.AfterWrites(errors.New("interrupted"), stopped.Writes))
+		} else {
+			s.note("interrupted")
+		}
 	}
 	return true, nil
 }
@@ -89,9 +100,9 @@ func (s *Session) calculate(ctx context.Context, line string) error {
 		return err
 	}
 	if reading.ByModel { // before any of its calls, which may fail
-		s.note(reading.Note())
+		s.show(reading.Note())
 	}
-	result, err := s.Reader.Settle(ctx, reading, &s.Memory, func(mended answer.Reading) { s.note(mended.Note()) })
+	result, err := s.Reader.Settle(ctx, reading, &s.Memory, func(mended answer.Reading) { s.show(mended.Note()) })
 	if err != nil {
 		return err
 	}
@@ -100,11 +111,14 @@ func (s *Session) calculate(ctx context.Context, line string) error {
 		s.last = &result.Reading
 	}
 	if s.interactive && !reading.ByModel && answer.InWords(line) {
-		s.note(reading.Note())
+		s.show(reading.Note())
 	}
-	if result.Name == answer.Ans {
-		fmt.Fprintln(s.out, ast.Printable(ast.FormatData(result.Value)))
-	} else {
+	switch result.Name {
+	case answer.Ans:
+		fmt.Fprintln(s.out, ast.FormatData(result.Value))
+	case "":
+		s.list(result.Bound())
+	default:
 		fmt.Fprintln(s.out, result.Line(result.Name))
 	}
 	for _, note := range result.Notes {
@@ -117,8 +131,17 @@ func (s *Session) calculate(ctx context.Context, line string) error {
 	return nil
 }
 
-// note keeps its place among the values, where both streams go to one screen.
-func (s *Session) note(text string) {
+func (s *Session) list(names []string) {
+	for _, name := range names {
+		entry, _ := s.Memory.Lookup(name)
+		fmt.Fprintln(s.out, entry.Line(name))
+	}
+}
+
+func (s *Session) note(text string) { s.show(ast.Printable(text)) }
+
+// show keeps printable text in its place among the values, where both streams go to one screen.
+func (s *Session) show(text string) {
 	_ = s.out.Flush() // enter finds any failure
-	fmt.Fprintln(s.Notes, ast.Printable(text))
+	fmt.Fprintln(s.Notes, text)
 }

@@ -29,9 +29,14 @@ func (s *Session) Interact(ctx context.Context, historyFile string) error {
 
 	s.note("Type a calculation, :help for the commands, or Ctrl-D to leave.")
 	for {
-		line, err := editor.Prompt("> ")
+		prompt := "> "
+		if s.entry.lines != nil {
+			prompt = ". "
+		}
+		line, err := editor.Prompt(prompt)
 		switch {
 		case errors.Is(err, liner.ErrPromptAborted):
+			s.entry = entry{}
 			continue
 		case errors.Is(err, io.EOF):
 			_, err = fmt.Fprintln(s.Out)
@@ -45,7 +50,7 @@ func (s *Session) Interact(ctx context.Context, historyFile string) error {
 		}
 		// Ctrl-C gives up on a line, and must not cost the memory.
 		working, stop := signal.NotifyContext(ctx, os.Interrupt)
-		more, err := s.enter(working, 0, line)
+		more, err := s.take(working, 0, line)
 		stop()
 		if !more {
 			return err
