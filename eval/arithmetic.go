@@ -229,7 +229,7 @@ func (m *Interpreter) pairsWith(list, other value, span ast.Span) bool {
 	case other.kind != kindList:
 		return true
 	case other.length() != list.length():
-		m.unequal(list, other, span)
+		m.unequal(list, other, span, "")
 	case list.length() > 0 && opensWithList(list) != opensWithList(other):
 		m.fail(ast.CodeAmbiguous, span, "a list could go with the rows of a list of lists, or with its columns",
 			"say which, as in [row * v for row in m]")
@@ -239,9 +239,9 @@ func (m *Interpreter) pairsWith(list, other value, span ast.Span) bool {
 	return false
 }
 
-func (m *Interpreter) unequal(a, b value, span ast.Span) value {
+func (m *Interpreter) unequal(a, b value, span ast.Span, advice string) value {
 	return m.fail(ast.CodeDomain, span, fmt.Sprintf("the lists have %d and %d items", a.length(), b.length()),
-		"lists go together item by item, so they must be equally long")
+		"lists go together item by item, so they must be equally long"+advice)
 }
 
 // aggregate adds an operation on all the numbers in args.

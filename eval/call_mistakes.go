@@ -55,6 +55,8 @@ func (m *Interpreter) wrongCount(site callSite, overloads []*prelude.Function) {
 	}
 	message := fmt.Sprintf("%s takes %s arguments, not %d", name, count, len(site.args))
 	switch {
+	case f.Name == "print":
+		message, usages = "print takes one value, which is the answer", []string{`print([a, b])`, `print({"steps": n})`}
 	case site.exceedsOneList(f):
 		message, usages = name+" takes one list", []string{name + "([1, 2, 3])"}
 	case f.Rest != "" && len(f.Params) == 1:
@@ -83,9 +85,12 @@ func (m *Interpreter) noFunction(site callSite) {
 		m.refuse(ast.CodeAmbiguous, span, "programs differ on what "+name+" takes and gives",
 			"write PERCENTILE(xs, 0.9), np.percentile(xs, 90) or QUARTILE(xs, 3), which go between two numbers in a straight line")
 		return
-	case "set", "frozenset", "tuple", "map", "filter", "reduce", "format", "input", "isinstance", "type", "next", "iter":
+	case "set", "frozenset", "tuple", "map", "filter", "reduce", "format", "input", "isinstance", "type", "iter":
 		m.refuse(ast.CodeSyntax, span, "calcc has no "+name,
 			"write a comprehension, as in [f(x) for x in xs if c]; list({x: 1 for x in xs}) drops repeats")
+		return
+	case "next":
+		m.refuse(ast.CodeSyntax, span, "calcc has no next", "take the first of a list, as in [x for x in xs if c][0], or break out of a loop")
 		return
 	case "irr", "xirr", "rate", "solve", "fsolve", "nsolve", "roots", "integrate", "quad", "minimize":
 		m.refuse(ast.CodeSyntax, span, name+" needs a solver, and calcc only computes formulas",

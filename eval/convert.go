@@ -51,7 +51,7 @@ func (m *Interpreter) asNumber(v value, span ast.Span) value {
 		case v.kind == kindRecord:
 			hint = "pick a member, as in x.NAME" + m.shapeHint(v)
 		case strings.EqualFold(strings.TrimLeft(v.spelling(), "+-"), "inf"):
-			hint = "there is no infinity: start from None or from the first item, or use min or max"
+			hint = "there is no infinity: use a number that is large enough, such as 1e99, or start from None"
 		case strings.ContainsAny(v.spelling(), "0123456789"):
 			hint = `number(text) reads the only number in some prose, and number(text, after="Total:") the next one`
 		}
@@ -125,6 +125,8 @@ func (m *Interpreter) asList(v value, keys bool, span ast.Span) value {
 		return m.keysOf(v, span)
 	case m.refusesBrackets(v, span):
 		return failed
+	case v.kind == kindText && keys:
+		return m.mismatch(v, "a list", span, "text is never taken apart; n % 10 and n // 10 give a number's digits")
 	case v.kind == kindRecord:
 		return m.mismatch(v, "a list", span, "pick the list from it, as in x.NAME, or use its .values()"+m.shapeHint(v))
 	}

@@ -239,7 +239,7 @@ func (m *Interpreter) zip(lists []value, span ast.Span) value {
 		if lists[i] = m.asList(lists[i], true, span); lists[i].isFailed() {
 			return failed
 		} else if lists[i].length() != lists[0].length() {
-			return m.unequal(lists[0], lists[i], span)
+			return m.unequal(lists[0], lists[i], span, "; neighbours are zip(xs[:-1], xs[1:])")
 		}
 	}
 	rows := make([]value, lists[0].length())

@@ -25,6 +25,8 @@ func (m *Interpreter) unbound(id ast.ID) value {
 		return m.report(refusal)
 	}
 	switch guess, suffix := suggest.Name(name, m.valueNames), suggest.Suffix(m.main.Source, span); {
+	case name == "__name__":
+		refusal.Hint = "leave out that test: the last statement's value is the answer"
 	case guess != "":
 		refusal.Hint = "did you mean " + ast.Clip(guess) + "?"
 	case suffix != "":

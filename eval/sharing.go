@@ -51,7 +51,7 @@ func (m *Interpreter) checkUnchanged(v value, span ast.Span) bool {
 
 func (m *Interpreter) shared(name string, span ast.Span) value {
 	return m.fail(ast.CodeAmbiguous, span, "a value here is changed through the name "+ast.Clip(name)+", and Python would show that through its other names too",
-		"values are never shared: change a .copy(), or build a new list with a comprehension")
+		"values are never shared: change it in its place, as in rows[i][k] = v, or change a .copy()")
 }
 
 // own returns a list or a record that the name can change in place.

@@ -122,7 +122,7 @@ func (m *Interpreter) withKeys(list, keys value, span ast.Span) (entries []keyed
 		return nil, false
 	}
 	if list.length() != keys.length() {
-		return nil, !m.unequal(list, keys, span).isFailed()
+		return nil, !m.unequal(list, keys, span, "").isFailed()
 	}
 	entries = make([]keyed, 0, list.length())
 	for i := range list.length() {

@@ -29,12 +29,21 @@ func withCalls(program string, random *rand.Rand, inTen int) string {
 	})
 }
 
+func echo(_ context.Context, _, _ string, args json.RawMessage) (ast.Data, error) {
+	var given struct{ V json.RawMessage }
+	if err := json.Unmarshal(args, &given); err != nil {
+		return ast.Data{}, err
+	}
+	return reply.Decode(string(given.V))
+}
+
+var echoing = grammar.Options{Caller: echo, Agents: map[string]ast.Agent{"t": {Tools: func(context.Context) ([]ast.Tool, error) {
+	return []ast.Tool{{Name: "read", ReadOnly: true}, {Name: "write"}}, nil
+}}}}
+
 // answerInAnyOrder echoes a program's calls, taking at random one of those that have started.
 func answerInAnyOrder(ctx context.Context, source string, random *rand.Rand) (string, error) {
-	tools := []ast.Tool{{Name: "read", ReadOnly: true}, {Name: "write"}}
-	program, err := grammar.Parse(source, grammar.Options{Agents: map[string]ast.Agent{
-		"t": {Tools: func(context.Context) ([]ast.Tool, error) { return tools, nil }},
-	}})
+	program, err := grammar.Parse(source, echoing)
 	if err != nil {
 		return "", err
 	}
@@ -48,15 +57,11 @@ func answerInAnyOrder(ctx context.Context, source string, random *rand.Rand) (st
 			break
 		}
 		i := random.IntN(len(started))
-		var args struct{ V json.RawMessage }
-		if err := json.Unmarshal(started[i].Args, &args); err != nil {
-			return "", err
-		}
-		echo, err := reply.Decode(string(args.V))
+		echoed, err := echo(ctx, "", "", started[i].Args)
 		if err != nil {
 			return "", err
 		}
-		m.Resume(started[i], echo)
+		m.Resume(started[i], echoed)
 		started = slices.Delete(started, i, i+1)
 	}
 	result, err := m.Result()
@@ -69,7 +74,7 @@ func answerInAnyOrder(ctx context.Context, source string, random *rand.Rand) (st
 // answersAlike holds a program whose values arrive late to the answer that it has when they are written out.
 func answersAlike(t *testing.T, seed uint64) (compared bool) {
 	program, random := generate(seed), rand.New(rand.NewPCG(seed, 1))
-	want, err := answerInAnyOrder(t.Context(), withCalls(program, random, 0), random)
+	want, err := answer(withCalls(program, random, 0), echoing)
 	if err != nil {
 		return false
 	}
@@ -77,6 +82,9 @@ func answersAlike(t *testing.T, seed uint64) (compared bool) {
 	got, err := answerInAnyOrder(t.Context(), source, random)
 	require.NoError(t, err, "seed %d:\n%s", seed, source)
 	require.Equal(t, want, got, "seed %d:\n%s", seed, source)
+	got, err = answer(source, echoing)
+	require.NoError(t, err, "seed %d, through the Caller", seed)
+	require.Equal(t, want, got, "seed %d, through the Caller", seed)
 	return true
 }
 
