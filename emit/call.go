@@ -24,15 +24,15 @@ func (b *builder) toolCall(task *planner.Task, calculatorID string) compose.Task
 		}
 	}
 	out := compose.Task{AgentID: task.Call.AgentID, Operation: compose.ToolPrefix + task.Call.Tool}
-	if task.Call.IsExact {
-		out.AgentID = calculatorID
-	}
 	if task.Call.Task != nil {
 		out = rewire(task.Call.Task, args)
 	} else {
 		for _, param := range task.Call.Params {
 			out.Params = append(out.Params, compose.Param{Name: param.Name, Value: argument(param, args)})
 		}
+	}
+	if task.Call.IsExact {
+		out.AgentID = calculatorID
 	}
 	return out
 }

@@ -87,7 +87,7 @@ func (d *decompiler) findCalculator(tasks []compose.Task, given string) (string,
 			return id, nil
 		}
 		if _, named := d.names[id]; !named && len(found) < 2 && !slices.Contains(found, id) {
-			if _, _, err := match(&tasks[i], d.target); err == nil {
+			if _, _, err := match(&tasks[i], d.target); err == nil || programOf(&tasks[i], d.target.Calculate) >= 0 {
 				found = append(found, id)
 			}
 		}
@@ -169,10 +169,12 @@ func (d *decompiler) call(task *compose.Task, span ast.Span) result {
 	for _, parent := range waits {
 		args = append(args, d.results[parent].node)
 	}
-	if _, named := d.names[task.AgentID]; !named {
+	program := programOf(task, cmp.Or(d.target.Calculate, ownCalculate()))
+	call := graph.ToolCall{AgentID: task.AgentID, IsExact: task.AgentID == d.calculator && program >= 0}
+	if _, named := d.names[task.AgentID]; !named && !call.IsExact {
 		d.names[task.AgentID] = "agent" + strconv.Itoa(len(d.names)+1)
 	}
-	call := graph.ToolCall{Agent: d.names[task.AgentID], AgentID: task.AgentID}
+	call.Agent = d.names[task.AgentID]
 	call.Tool, _ = task.Tool()
 	call.Task, _ = task.MarshalJSON() // it never fails
 	for _, p := range task.Params {
@@ -180,7 +182,26 @@ func (d *decompiler) call(task *compose.Task, span ast.Span) result {
 		param.Name = p.Name
 		call.Params = append(call.Params, param)
 	}
+	if call.IsExact {
+		call.Params[0], call.Params[program] = call.Params[program], call.Params[0]
+	}
 	return result{node: d.program.AddCall(call, span, args...), isCall: true, awaitsCall: true}
+}
+
+// programOf returns which parameter holds the program, if a task calls a calculate tool, and otherwise -1.
+func programOf(task *compose.Task, calculate *target.Calculate) int {
+	if tool, isTool := task.Tool(); calculate == nil || !isTool || tool != calculate.Name {
+		return -1
+	}
+	return slices.IndexFunc(task.Params, func(p compose.Param) bool {
+		return p.Name == calculate.Param && bytes.HasPrefix(p.Literal, []byte(`"`))
+	})
+}
+
+// ownCalculate is that of calcc's agent, whose exact tasks are read whatever the target.
+func ownCalculate() *target.Calculate {
+	t, _ := target.Builtin("calcc")
+	return t.Calculate
 }
 
 // shown is a parameter for people to read. What the language cannot say, such

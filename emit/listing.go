@@ -28,6 +28,7 @@ type Step struct {
 	Tool  *target.Tool    // nil for a Call
 	Call  *graph.ToolCall // of another agent's tool
 	Args  []planner.Operand
+	After []int   // the tasks that it only waits for
 	Value float64 // NaN if it is not known yet
 
 	// What a run adds.
@@ -39,7 +40,7 @@ type Step struct {
 func Steps(plan *planner.Plan) []Step {
 	steps := make([]Step, len(plan.Tasks))
 	for i, task := range plan.Tasks {
-		steps[i] = Step{Task: i, Call: task.Call, Args: task.Args, Value: task.Value}
+		steps[i] = Step{Task: i, Call: task.Call, Args: task.Args, After: Waits(&task), Value: task.Value}
 		if task.Call == nil {
 			steps[i].Tool = plan.Target.Tool(task.Op)
 		}
@@ -50,10 +51,12 @@ func Steps(plan *planner.Plan) []Step {
 // WriteSteps writes a line for each step, with the numbers that the agent sees:
 //
 //	t2 = multiply(15, 15) = 225
+//
+// An exact task's program follows, on lines of its own.
 func WriteSteps(w io.Writer, steps []Step) error {
 	out := writer{w: w}
 	for _, step := range steps {
-		line := step.appendCall(out.buffer, false)
+		line := step.appendWaits(step.appendCall(out.buffer, false))
 		if step.Reply != "" {
 			line = append(append(line, " = "...), ast.Printable(shorten.End(step.Reply, shownReply))...)
 		} else if !math.IsNaN(step.Value) {
@@ -62,7 +65,7 @@ func WriteSteps(w io.Writer, steps []Step) error {
 		if step.Took > 0 {
 			line = fmt.Appendf(line, "  (%.1f ms)", step.Took.Seconds()*1000)
 		}
-		out.put(append(line, '\n'))
+		out.put(step.appendExpression(append(line, '\n'), 0))
 	}
 	return out.flush()
 }
@@ -84,7 +87,8 @@ func WriteRounds(w io.Writer, plan *planner.Plan) error {
 		if i == 0 || round(step) != round(steps[i-1]) {
 			label = "round " + strconv.Itoa(round(step))
 		}
-		out.put(append(step.appendCall(fmt.Appendf(out.buffer, "%-*s  ", width, label), true), '\n'))
+		line := step.appendWaits(step.appendCall(fmt.Appendf(out.buffer, "%-*s  ", width, label), true))
+		out.put(step.appendExpression(append(line, '\n'), width+2))
 	}
 	return out.flush()
 }
@@ -107,11 +111,14 @@ func (s *Step) appendCall(dst []byte, byName bool) []byte {
 	}
 	dst = append(appendName(dst, s.Task), " = "...)
 	if s.Call != nil {
-		params := make([]string, len(s.Call.Params))
-		for i, param := range s.Call.Params {
-			params[i] = param.Name + "=" + string(param.Append(nil, appendOperand))
+		_, values := Expression(s.Call)
+		params := make([]string, len(values))
+		for i, param := range values {
+			if params[i] = param.Name + "=" + string(param.Append(nil, appendOperand)); s.Call.IsExact { // which may be a tool's whole answer
+				params[i] = shorten.End(params[i], shownReply)
+			}
 		}
-		return append(dst, ast.Printable(s.Call.Agent+"."+s.Call.Tool+"("+strings.Join(params, ", ")+")")...)
+		return append(dst, ast.Printable(s.Call.Name()+"("+strings.Join(params, ", ")+")")...)
 	}
 	dst = append(append(dst, ast.Printable(s.Tool.Name)...), '(')
 	for i := range s.Args {
@@ -124,6 +131,26 @@ func (s *Step) appendCall(dst []byte, byName bool) []byte {
 		dst = append(dst, ast.Printable(", "+fixed.Name+": "+string(fixed.Literal))...)
 	}
 	return append(dst, ')')
+}
+
+func (s *Step) appendWaits(dst []byte) []byte {
+	separator := " after "
+	for _, task := range s.After {
+		dst, separator = appendName(append(dst, separator...), task), ", "
+	}
+	return dst
+}
+
+// appendExpression gives each line of an exact task's program a line, further in than a margin.
+func (s *Step) appendExpression(dst []byte, margin int) []byte {
+	if s.Call == nil {
+		return dst
+	}
+	expression, _ := Expression(s.Call)
+	for line := range strings.Lines(expression) {
+		dst = fmt.Appendf(dst, "%*s%s\n", margin+len("t0 = "), "", ast.Printable(strings.TrimSuffix(line, "\n")))
+	}
+	return dst
 }
 
 func appendName(dst []byte, task int) []byte {

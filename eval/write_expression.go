@@ -82,6 +82,8 @@ func (p *printer) node(id ast.ID) term {
 	case kind == ast.LambdaExpr:
 		inner, params := p.parameters(id, nil)
 		return term{text: "lambda " + params + ": " + inner.node(parts[len(parts)-1]).text}
+	case kind == ast.ToolCallExpr: // only in a Reading
+		return p.toolCall(id)
 	case kind == ast.CallExpr:
 		return p.callOf(id, p.functionName(id), p.all(parts))
 	}

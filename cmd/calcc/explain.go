@@ -2,9 +2,12 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
@@ -14,6 +17,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/picture"
+	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -64,8 +68,10 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 			return explain(cmd, s, opts)
 		}
 		plan, err := compile(cmd, s, opts)
-		if err != nil {
+		if plan, err = orFirstStage(cmd, s, opts, plan, err); err != nil {
 			return err
+		} else if plan.Cut != nil {
+			cmd.PrintErrf("note: this is stage 1 of a run, which ends%s\n", whyCut(plan.Cut))
 		}
 		return draw(cmd.OutOrStdout(), plan)
 	})
@@ -73,34 +79,63 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 
 func explain(cmd *cobra.Command, s subject, opts planner.Options) error {
 	outcomes := s.planModes(cmd.Context(), opts)
-	plan, err := outcomes[opts.Mode].Plan, outcomes[opts.Mode].Err
+	plan, err := orFirstStage(cmd, s, opts, outcomes[opts.Mode].Plan, outcomes[opts.Mode].Err)
 	if err != nil {
 		return err
 	}
 	warnIfRounded(cmd, plan, 0)
 	program := plan.Graph
-	value := "not known until the calls are made"
-	if answer, err := evaluator.Answer(cmd.Context(), program); err == nil {
-		value = ast.FormatData(answer)
-		noteDoubt(cmd, answer, 0)
-	} else if refusal, ok := errors.AsType[*ast.Error](err); !ok || refusal.Code != ast.CodeUnknownValue {
-		return err
+	reading, value := "", "not known until the calls are made"
+	if plan.Calls != nil { // the graph may be only a stage, and does not show the order of calls
+		reading = eval.Reading(cmd.Context(), s.program)
+	} else if !slices.ContainsFunc(plan.Tasks, func(t planner.Task) bool { return t.IsExact() }) { // or the body's tasks say it better
+		reading = graph.Format(program)
+		if answer, err := evaluator.Answer(cmd.Context(), program); err == nil {
+			value = ast.FormatData(answer)
+			noteDoubt(cmd, answer, 0)
+		} else if refusal, ok := errors.AsType[*ast.Error](err); !ok || refusal.Code != ast.CodeUnknownValue {
+			return err
+		}
 	}
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	fmt.Fprintf(out, "reading  %s\nvalue    %s\n", ast.Printable(graph.Format(program)), value)
-	if plan.Answer.Kind != ast.KindNumber {
+	label := "reading"
+	for line := range strings.Lines(reading) {
+		fmt.Fprintf(out, "%-7s  %s\n", label, ast.Printable(strings.TrimSuffix(line, "\n")))
+		label = ""
+	}
+	if fmt.Fprintf(out, "value    %s\n", value); len(plan.Answer.Items) > 0 {
 		fmt.Fprintf(out, "answers  %s\n", emit.FormatAnswers(plan))
 	}
 	fmt.Fprintf(out, "target   %s\n\n", ast.Printable(plan.Target.Name))
 	if err := emit.WriteRounds(out, plan); err != nil {
 		return err
 	}
+	if outcomes[opts.Mode].Err != nil {
+		fmt.Fprintf(out, "\nstage 1 ends%s\ncalcc run plans the rest from its answers; no single body can do it.\n", whyCut(plan.Cut))
+		return out.Flush()
+	}
 	writeCosts(out, outcomes, opts.Mode)
 	if f := plan.Forgone; f != nil {
 		fmt.Fprintf(out, "\nAccuracy rules out a plan of %d tasks in %d rounds; --within %v accepts it.\n", f.Tasks, f.Rounds, f.Within)
 	}
 	return out.Flush()
+}
+
+// orFirstStage returns a plan, or if that was refused and run would go in stages, the first of those.
+func orFirstStage(cmd *cobra.Command, s subject, opts planner.Options, plan *planner.Plan, err error) (*planner.Plan, error) {
+	refusal, ok := errors.AsType[*ast.Error](err)
+	if !ok || s.program == nil || !slices.Contains(refusal.Remedies, ast.Remedy{Kind: ast.RemedyRunInStages}) {
+		return plan, err
+	}
+	m, err := eval.Start(cmd.Context(), s.program, eval.Options{MaxCalls: opts.MaxCalls})
+	if err != nil {
+		return nil, err
+	}
+	if plan, err = planner.NextStage(cmd.Context(), m, opts); err == nil {
+		plan.Cut = cmp.Or(plan.Cut, refusal)
+	}
+	return plan, err
 }
 
 // writeCosts sets the cost of the plan that was asked for beside the other modes'.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -38,6 +39,7 @@ type node struct {
 	detail            string // the call in the tool's own words, with every digit
 	round             int    // a position in diagram.rounds
 	parents           []int  // positions in diagram.nodes, each once
+	waits             []int  // those of them from which it takes nothing, whose arrows are dashed
 	onChain           bool
 	isAnswer          bool // one of several
 }
@@ -67,6 +69,12 @@ func (d *diagram) addTasks(plan *planner.Plan, results []Result) bool {
 		for _, arg := range task.Args {
 			if arg.Task >= 0 && !slices.Contains(n.parents, arg.Task) {
 				n.parents = append(n.parents, arg.Task)
+			}
+		}
+		n.waits = emit.Waits(&task)
+		for _, parent := range task.After {
+			if !slices.Contains(n.parents, parent) {
+				n.parents = append(n.parents, parent)
 			}
 		}
 		if size += len(n.parents); size > MaxSize {

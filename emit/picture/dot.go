@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/calcc-dev/calcc/planner"
@@ -37,9 +38,15 @@ func DOT(w io.Writer, plan *planner.Plan) error {
 		}
 		fmt.Fprintf(&b, "  %s [label=\"%s\\n%s\"%s]\n", n.id, text(n.call), text(n.lead+n.value), style)
 		for _, p := range n.parents {
-			style = ""
+			var strokes []string
 			if isChainLink(&d.nodes[p], n) {
-				style = " [" + chainStroke + "]"
+				strokes = append(strokes, chainStroke)
+			}
+			if slices.Contains(n.waits, p) {
+				strokes = append(strokes, "style=dashed")
+			}
+			if style = ""; strokes != nil {
+				style = " [" + strings.Join(strokes, ", ") + "]"
 			}
 			fmt.Fprintf(&b, "  %s -> %s%s\n", d.nodes[p].id, n.id, style)
 		}

@@ -16,10 +16,11 @@ import (
 
 // How much a box says, in characters.
 const (
-	nameLength   = 20
-	numberLength = 10
-	callLength   = 30
-	detailLength = 400
+	nameLength       = 20
+	numberLength     = 10
+	callLength       = 30
+	expressionLength = 48
+	detailLength     = 400
 )
 
 // unknown stands for a value that arrives at run time.
@@ -31,7 +32,19 @@ func taskNode(plan *planner.Plan, i int, result Result) node {
 	n := node{id: taskName(i), lead: taskName(i) + " = "}
 	n.detail = n.lead + tool + "(" + arguments(task, fullNumber, detailLength) + ")"
 
-	if sign := operator(task.Op); sign != "" {
+	if waits := emit.Waits(task); waits != nil {
+		names := make([]string, len(waits))
+		for i, parent := range waits {
+			names[i] = taskName(parent)
+		}
+		n.detail += " after " + clip(strings.Join(names, ", "), detailLength)
+	}
+
+	if task.IsExact() {
+		expression, _ := emit.Expression(task.Call)
+		n.detail += ": " + clip(strings.ReplaceAll(expression, "\n", "; "), detailLength)
+		n.call = clip(expression[strings.LastIndexByte(expression, '\n')+1:], expressionLength) // the line that gives its value
+	} else if sign := operator(task.Op); sign != "" {
 		n.call = operand(task.Args[0], shortNumber) + sign + operand(task.Args[1], shortNumber)
 	} else {
 		n.call = tool + "(" + arguments(task, shortNumber, callLength-len(tool)) + ")"
@@ -103,7 +116,9 @@ func operator(op ast.Op) string {
 func taskName(i int) string { return "t" + strconv.Itoa(i) }
 
 func toolName(plan *planner.Plan, task *planner.Task) string {
-	if task.Op == ast.Call {
+	if task.IsExact() {
+		return clip(task.Call.Tool, nameLength)
+	} else if task.Op == ast.Call {
 		return clip(task.Call.Agent, nameLength) + "." + clip(task.Call.Tool, nameLength)
 	}
 	return clip(plan.Target.Tool(task.Op).Name, nameLength)
@@ -118,7 +133,8 @@ func arguments(task *planner.Task, format func(float64) string, length int) stri
 		return operands(task.Args, format, length)
 	}
 	var list []byte
-	for i, param := range task.Call.Params {
+	_, values := emit.Expression(task.Call)
+	for i, param := range values {
 		if i > 0 {
 			list = append(list, ", "...)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,7 +45,9 @@ func Mermaid(w io.Writer, plan *planner.Plan) error {
 			parent := &d.nodes[p]
 			span := n.round - parent.round
 			link := strings.Repeat("-", 1+min(span, longestLink))
-			if isChainLink(parent, n) {
+			if slices.Contains(n.waits, p) {
+				link = "-" + strings.Repeat(".", min(span, longestLink)) + "-"
+			} else if isChainLink(parent, n) {
 				link = "=="
 			}
 			fmt.Fprintf(&b, "  %s %s> %s\n", parent.id, link, n.id)

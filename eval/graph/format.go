@@ -225,7 +225,10 @@ func (f *formatter) open(out []byte, stack []frame, id ID, needs precedence) ([]
 
 func (f *formatter) appendCall(out []byte, id ID) []byte {
 	call, args := f.program.Call(id), f.program.Args(id)
-	out = append(appendWord(append(out, call.Agent+"."...), call.Tool), '(')
+	if !call.IsExact {
+		out = append(out, call.Agent+"."...)
+	}
+	out = append(appendWord(out, call.Tool), '(')
 	for i, param := range call.Params {
 		if i > 0 {
 			out = append(out, ", "...)

@@ -16,6 +16,7 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/planner"
 )
@@ -123,8 +124,8 @@ func (r Run) verify(ctx context.Context, planned replay, claims []claim) (Result
 		truth := truths[i]
 		got, err := r.read(c.task, "")
 		switch {
-		case err != nil && fromBody(&r.Plan.Tasks[c.task]):
-			continue // a body may end in a task that only sends a message
+		case r.Plan.Tasks[c.task].IsExact(), err != nil && fromBody(&r.Plan.Tasks[c.task]):
+			continue // a body may end in any value, or in a task that only sends a message
 		case err != nil || !r.accepts(got, planned, c.task, truth):
 			return Result{}, r.refuse(planned, c.task, truth)
 		case truth.Zero:
@@ -166,6 +167,9 @@ func (r Run) answer(tasks ast.Datum[int], checked map[int]float64) ast.Datum[flo
 		var isNumber bool
 		if d.Number, isNumber = checked[tasks.Number]; !isNumber {
 			d.Kind, d.Text = ast.KindText, r.Status(tasks.Number).Text
+		}
+		if value, err := reply.Field(d.Text, reply.Whole); r.Plan.Tasks[tasks.Number].IsExact() && err == nil {
+			d.Kind, d.Text = ast.KindJSON, ast.FormatData(value)
 		}
 	}
 	return d

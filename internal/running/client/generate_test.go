@@ -19,7 +19,6 @@ type generator struct {
 	isPlain bool // it is no Python, and so has no blocks
 }
 
-
 // The types are number, integer, text, condition, list of numbers, record, list of records, and anything;
 // d is a record of numbers, and w a number that a write answers.
 var leaves = map[byte][]string{

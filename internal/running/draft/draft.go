@@ -54,7 +54,14 @@ func Decode(text []byte) (Agent, error) {
 // one for those that it might not call. The lines are returned even with an error.
 func Target(ctx context.Context, agent Agent) (*target.Target, []string, error) {
 	d := drafter{call: agent.Call}
+	var calculate *target.Calculate
 	for _, tool := range agent.Tools {
+		if exact, err := d.exactTool(ctx, tool); exact != nil {
+			calculate = exact
+			continue
+		} else if err != nil {
+			return nil, d.notes, err
+		}
 		uses, err := usesOf(tool)
 		if err != nil {
 			d.leaveOut(fmt.Sprintf("%.60q", tool.Name), err)
@@ -85,7 +92,7 @@ func Target(ctx context.Context, agent Agent) (*target.Target, []string, error) 
 		return nil, d.notes, errors.New("none of the agent's tools could be placed; calcc target show prints a target to edit by hand, " +
 			"and a program can call any tool by name, with --agents")
 	}
-	settings := target.Target{Name: cmp.Or(agent.Name, "agent"), IntegersOnly: integersOnly, ListReferences: needsListReferences(tools)}
+	settings := target.Target{Name: cmp.Or(agent.Name, "agent"), IntegersOnly: integersOnly, ListReferences: needsListReferences(tools), Calculate: calculate}
 	if d.results != nil {
 		settings.Result = d.results[0]
 	} else {
