@@ -149,3 +149,9 @@ func openShop(t *testing.T) *shop {
 	s.direct = &Direct{Calculator: routertest.Calculate, Agents: s.set}
 	return s
 }
+
+func (s *shop) onCall(hold func(tool string)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hold = hold
+}

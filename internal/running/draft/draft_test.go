@@ -66,7 +66,7 @@ func TestDerivesOurOwnAgentByCallingIt(t *testing.T) {
 	require.NoError(t, err)
 	want, _ := target.Builtin("calcc")
 	assert.Equal(t, slices.Collect(want.Tools()), slices.Collect(got.Tools()))
-	assert.Len(t, notes, 2, "calculate and plan")
+	assert.Len(t, notes, 1, "plan")
 }
 
 func placements(t *target.Target) (lines []string) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/calcc-dev/calcc/ast"
+	answers "github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/running/agents"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
 	"github.com/calcc-dev/calcc/internal/running/remote"
@@ -75,4 +78,25 @@ func TestOnlyReadOnlyToolsAreCalledUnlessTheUserAllowsMore(t *testing.T) {
 		set.Close()
 	}
 	assert.EqualValues(t, 1, orders.Load())
+}
+
+func TestAnExactTaskGivesEachValueBackAsItIs(t *testing.T) {
+	served := httptest.NewServer(New(gate.New()).Handler())
+	defer served.Close()
+	overMCP := remote.NewAgent(remote.Address{URL: served.URL})
+	defer overMCP.Close()
+	long := "[" + strings.Repeat("19.99, ", maxAnswer) + "1]"
+	for _, value := range []string{`9007199254740993`, `"12"`, `"[1]"`, `null`, `{"result": 5}`, `{"data": "[1]"}`, `{"b": 1, "a": [true]}`, long, `{"a": 1, "b": ` + long + `}`} {
+		for _, call := range []dispatch.Caller{New(gate.New()).Call, overMCP.Call} {
+			text, err := call(t.Context(), dispatch.Call{Tool: "calculate", Args: []byte(`{"expression": "v1", "v1": ` + value + `}`)})
+			require.NoError(t, err)
+			got, err := answers.Field(text, answers.Whole)
+			require.NoError(t, err)
+			assert.Equal(t, value, ast.FormatData(got))
+		}
+	}
+	got, err := New(gate.New()).answer(t.Context(), dispatch.Call{Tool: "calculate", Args: []byte(`{"expression": "v1", "v1": ` + long + `}`)}, false)
+	require.NoError(t, err)
+	assert.Less(t, len(got.abridged), 2*maxAnswer)
+	assert.Contains(t, got.abridged, "abridged")
 }
