@@ -54,8 +54,9 @@ func (v *varFlags) options(cmd *cobra.Command) (grammar.Options, error) {
 func (v *varFlags) withoutTable() (opts grammar.Options, err error) {
 	// What a file holds stays live, so collecting while it is read would only mark it again and
 	// again. Ballast is never touched, and puts that off until about as much has been allocated.
-	if info, err := os.Stat(v.file); err == nil {
-		const bytesPerByte, most = 32, 256 << 20
+	// A larger file has no memory to spare for that.
+	const bytesPerByte, most, largest = 32, 256 << 20, 12 << 20
+	if info, err := os.Stat(v.file); err == nil && info.Size() <= largest {
 		v.ballast = make([]byte, min(bytesPerByte*info.Size(), most))
 	}
 	data := map[string]ast.Data{}

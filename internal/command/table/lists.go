@@ -18,7 +18,7 @@ import (
 
 // The most that Lists keeps.
 const (
-	maxCells = 4_000_000
+	maxCells = 2_000_000
 	maxBytes = 512 << 20
 )
 
