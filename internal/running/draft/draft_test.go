@@ -66,6 +66,7 @@ func TestDerivesOurOwnAgentByCallingIt(t *testing.T) {
 	require.NoError(t, err)
 	want, _ := target.Builtin("calcc")
 	assert.Equal(t, slices.Collect(want.Tools()), slices.Collect(got.Tools()))
+	assert.Equal(t, want.Calculate, got.Calculate)
 	assert.Len(t, notes, 1, "plan")
 }
 
