@@ -12,6 +12,11 @@ import (
 // operate applies the operator of an OperationExpr or an UpdateStmt.
 func (m *Interpreter) operate(id ast.ID, operands []value) value {
 	op, span := m.tree.Nodes[id].Op, m.span(id)
+	for i := 0; op == ast.Add && i < len(operands); i++ {
+		if operands[i].kind == kindNumber && m.kindOf(m.tree.Children(id)[i]) == ast.BracketExpr {
+			operands[i].marks |= markBracketed // which grouped could not do while it was pending
+		}
+	}
 	switch {
 	case op.Arity() == ast.Variadic:
 		return m.aggregate(op, span, operands)

@@ -47,7 +47,7 @@ var forms = map[string][]string{
 	},
 	"for": { // $i is the loop's new number
 		"$i in range(«3»)", "$i in range(1, «6», 2)", "$i in [$number, $number]", "$i in $xs[:4]", "_, $i in enumerate($xs[:3])", "$i, _ in zip(xs[:2], ys[:2])",
-		"_, $i in list(d.items())", "$i in reversed($xs[:3])", "$i in «[$digit, $digit]»", "$i, ys in enumerate(grid[:2])",
+		"_, $i in list(d.items())", "$i, _ in enumerate(sorted($xs))", "$i in reversed($xs[:3])", "$i in «[$digit, $digit]»", "$i, ys in enumerate(grid[:2])",
 	},
 	"data": {`a, b, c = $literal, $literal, $literal
 xs = [$literal, $literal, $literal]

@@ -218,10 +218,12 @@ func (m *Interpreter) beginTurn(l *loop) (begun bool, end flow) {
 	return condition.has(markTrue), goesOn
 }
 
-// item takes the next item. The list itself may since have been changed, which watches see to.
+// item takes the next item. A change to the list since is refused, unless a watch sees to it.
 func (l *loop) item(m *Interpreter) value {
 	l.next++
-	l.list = l.list.unmarked()
+	if via := l.list.changedVia; via != nil && slices.ContainsFunc(l.watched, func(w watch) bool { return w.name == via.name }) {
+		l.list = l.list.unmarked()
+	}
 	return m.itemAt(l.list, l.next-1, m.header(l.node))
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/calcc-dev/calcc/eval/graph"
@@ -15,7 +16,7 @@ type memo struct {
 	identities map[string]identity // by a description of the value
 	ofNode     map[graph.ID]identity
 	last       identity
-	// effects counts the calls of tools, made or possible. An expansion with one is not reused.
+	// effects counts the calls of tools and the changes to arguments, made or possible. An expansion with one is not reused.
 	effects int
 
 	saved       map[string]*function // those of the Env that have been read
@@ -40,6 +41,12 @@ type identity int64
 func (m *Interpreter) expandOnce(f *function, home *frame, args []value, span ast.Span) value {
 	if memo := &m.memo; memo.results == nil {
 		memo.results, memo.identities, memo.ofNode = map[use]value{}, map[string]identity{}, map[graph.ID]identity{}
+	}
+	takesList := f.isUsers && slices.ContainsFunc(args, func(v value) bool { return v.isPending() || v.settled().hasItems() })
+	if takesList && slices.ContainsFunc(m.summaryIn(f.tree, f.body).changes, func(name string) bool { return slices.Contains(f.Params, name) }) {
+		m.memo.effects++ // it may change its caller's list, which earlier expansions have read
+		m.memo.results = map[use]value{}
+		return m.expand(f, home, args, span)
 	}
 	key := use{function: f, home: home, version: home.version}
 	if len(args) == 1 {

@@ -112,7 +112,7 @@ func (m *Interpreter) copyOf(v value, span ast.Span) value {
 	return value{traits: v.traits, compound: c}
 }
 
-// watch is a list that a for goes through while its body changes it. Python would meet
+// watch is a list or a record that a for goes through while its body changes it. Python would meet
 // the new items, so the loop is refused if one that is still to come has changed.
 type watch struct {
 	name       string
@@ -122,15 +122,17 @@ type watch struct {
 
 func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
 	subject := m.tree.Children(loop)[1]
-	lists, function := []ast.ID{subject}, ""
+	lists, function, kind := []ast.ID{subject}, "", kindList
 	if m.kindOf(subject) == ast.CallExpr {
 		if function = m.tree.Text(subject); function == "enumerate" || function == "zip" || function == "reversed" {
 			lists = m.tree.Children(subject)
 		}
+	} else if m.kindOf(subject) == ast.MethodExpr && (m.tree.Text(subject) == "items" || m.tree.Text(subject) == "values") {
+		lists, kind = m.tree.Children(subject)[:1], kindRecord
 	}
 	for _, id := range lists {
 		if id != ast.NoID && m.kindOf(id) == ast.NameExpr && slices.Contains(m.summaryOf(loop).changes, m.tree.Text(id)) {
-			if v, _ := m.lookup(m.tree.Text(id), m.span(id)); v.settled().kind == kindList {
+			if v, _ := m.lookup(m.tree.Text(id), m.span(id)); v.settled().kind == kind {
 				watches = append(watches, watch{m.tree.Text(id), m.items(v.settled(), m.span(id)), function == "reversed"})
 			}
 		}
@@ -142,7 +144,7 @@ func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
 func (m *Interpreter) checkWatches(l *loop) flow {
 	for _, w := range l.watched {
 		now, _ := m.frame.find(w.name)
-		if now = now.settled(); now.kind != kindPending && (now.kind != kindList || now.items == nil) {
+		if now = now.settled(); now.kind != kindPending && (!now.hasItems() || now.items == nil) {
 			continue
 		}
 		i := l.next
@@ -151,7 +153,7 @@ func (m *Interpreter) checkWatches(l *loop) flow {
 		}
 		if now.kind == kindPending || len(now.items) != len(w.items) || l.next < len(w.items) && now.items[i] != w.items[i] {
 			m.fail(ast.CodeAmbiguous, m.header(l.node), "this loop changes "+ast.Clip(w.name)+" while it goes through it",
-				"go through a copy, "+ast.Clip(w.name)+"[:], or use a while loop")
+				"go through a copy, "+ast.Clip(w.name)+".copy(), or use a while loop")
 			return fails
 		}
 	}
