@@ -131,13 +131,29 @@ func (m *Interpreter) watchesOf(loop ast.ID) (watches []watch) {
 		lists, kind = m.tree.Children(subject)[:1], kindRecord
 	}
 	for _, id := range lists {
-		if id != ast.NoID && m.kindOf(id) == ast.NameExpr && slices.Contains(m.summaryOf(loop).changes, m.tree.Text(id)) {
+		if id != ast.NoID && m.kindOf(id) == ast.NameExpr && slices.Contains(m.summaryOf(loop).changes, m.tree.Text(id)) && !m.changesOnlyItsTurn(loop, m.tree.Text(id)) {
 			if v, _ := m.lookup(m.tree.Text(id), m.span(id)); v.settled().kind == kind {
 				watches = append(watches, watch{m.tree.Text(id), m.items(v.settled(), m.span(id)), function == "reversed"})
 			}
 		}
 	}
 	return watches
+}
+
+// changesOnlyItsTurn is true of "for k, v in d.items()" and "for k, v in enumerate(d)" if they change d
+// only at d[k]. They need no watch, which would refuse a change that waits for a tool.
+func (m *Interpreter) changesOnlyItsTurn(loop ast.ID, name string) bool {
+	parts, body := m.tree.Children(loop), m.summaryOf(bodyOf(m.tree, loop))
+	if m.kindOf(parts[0]) != ast.ListExpr || m.kindOf(parts[1]) == ast.NameExpr || len(m.tree.Children(parts[1])) != 1 ||
+		m.tree.Text(parts[1]) != "items" && m.tree.Text(parts[1]) != "enumerate" {
+		return false
+	}
+	key := m.tree.Typed(m.tree.Nodes[m.tree.Children(parts[0])[0]].Span)
+	return !slices.Contains(body.binds, key) && !slices.ContainsFunc(body.parts, func(pattern ast.ID) bool {
+		root, steps := pathOf(m.tree, pattern)
+		return m.kindOf(root) == ast.NameExpr && m.tree.Text(root) == name &&
+			(steps == nil || m.kindOf(steps[0]) != ast.IndexExpr || m.tree.Typed(m.tree.Nodes[m.tree.Children(steps[0])[1]].Span) != key)
+	})
 }
 
 // checkWatches looks at the items that a for is about to take.

@@ -14,6 +14,7 @@ type summary struct {
 	loopNames []string // those that its for statements bind
 	jumps     flow     // that may leave it
 	toolCalls []ast.ID
+	parts     []ast.ID // the patterns, such as xs[i], through which it makes those changes
 }
 
 type site struct {
@@ -88,7 +89,7 @@ func (s *summary) addBindings(tree *ast.Program, id ast.ID) {
 			s.addPattern(tree, pattern)
 		}
 		if tree.Nodes[id].Kind == ast.UpdateStmt && tree.Nodes[id].Op == ast.Add {
-			s.changes = append(s.changes, s.binds[len(s.binds)-1])
+			s.changes, s.parts = append(s.changes, s.binds[len(s.binds)-1]), append(s.parts, children[0])
 		}
 	case ast.ForStmt:
 		first := len(s.binds)
@@ -100,6 +101,7 @@ func (s *summary) addBindings(tree *ast.Program, id ast.ID) {
 		}
 	case ast.MethodExpr:
 		if root, _ := pathOf(tree, children[0]); changesList(tree, id) && tree.Nodes[root].Kind == ast.NameExpr {
+			s.parts = append(s.parts, children[0])
 			s.binds, s.changes = append(s.binds, tree.Text(root)), append(s.changes, tree.Text(root))
 		}
 	}
@@ -116,6 +118,7 @@ func (s *summary) addPattern(tree *ast.Program, pattern ast.ID) {
 	case steps == nil:
 		s.binds = append(s.binds, tree.Text(root))
 	default:
+		s.parts = append(s.parts, pattern)
 		s.binds, s.changes = append(s.binds, tree.Text(root)), append(s.changes, tree.Text(root))
 	}
 }
