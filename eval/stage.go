@@ -325,5 +325,5 @@ func (m *Interpreter) isLiteralValue(v value) bool {
 }
 
 func (c *Call) planned() graph.ToolCall {
-	return graph.ToolCall{Agent: c.Agent, AgentID: c.agentID, Tool: c.Tool, IsWrite: c.IsWrite && !(c.isUndeclared && c.isUnlisted)}
+	return graph.ToolCall{Agent: c.Agent, AgentID: c.agentID, Tool: c.Tool, IsWrite: c.IsWrite && (!c.isUndeclared || !c.isUnlisted)}
 }

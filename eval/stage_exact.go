@@ -83,6 +83,11 @@ func (x *exact) work(f *future) *ast.Error {
 
 func (x *exact) calls(calls, after []*future, areWrites bool) *ast.Error {
 	for _, f := range calls {
+		if cut := x.spellingCut(f.call); cut != nil {
+			return cut
+		}
+	}
+	for _, f := range calls {
 		x.position[f] = len(x.position)
 	}
 	x.groups = append(x.groups, group{calls, after, areWrites})

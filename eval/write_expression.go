@@ -230,11 +230,11 @@ func (v value) written(w *writer, name string) term {
 
 // chain writes a comparison from link i on, given that link's operands.
 func (p *printer) chain(id ast.ID, i int, operands []term) term {
-	text := operands[0].at(bindsSum)
+	parts := []string{operands[0].at(bindsSum)}
 	for j, operand := range append(operands[1:2:2], p.all(p.tree.Children(id)[i+2:])...) {
-		text += relations[p.tree.Relation(id, i+j)] + operand.at(bindsSum)
+		parts = append(parts, relations[p.tree.Relation(id, i+j)], operand.at(bindsSum))
 	}
-	return term{text: text}
+	return term{text: strings.Join(parts, "")}
 }
 
 // choice writes a conditional, an "and" or an "or" from part i on, given that part.
@@ -247,11 +247,11 @@ func (p *printer) choice(id ast.ID, i int, first term) term {
 	case ast.AndExpr:
 		word = " and "
 	}
-	text := first.at(bindsSum)
+	parts := []string{first.at(bindsSum)}
 	for _, t := range rest {
-		text += word + t.at(bindsSum)
+		parts = append(parts, t.at(bindsSum))
 	}
-	return term{text: text}
+	return term{text: strings.Join(parts, word)}
 }
 
 // comprehension writes a list of what comes of clause i and those after it, given its subject.

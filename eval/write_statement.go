@@ -90,11 +90,11 @@ func (p *printer) statement(id ast.ID) []string {
 		sign := map[ast.Op]string{ast.Mod: "%", ast.Pow: "**"}[node.Op] + strings.TrimSpace(operators[node.Op].text)
 		return []string{p.pattern(parts[0]) + " " + sign + "= " + p.node(parts[1]).text}
 	case ast.BindStmt:
-		line := ""
+		var sides []string
 		for _, pattern := range parts[:len(parts)-1] {
-			line += p.pattern(pattern) + " = "
+			sides = append(sides, p.pattern(pattern))
 		}
-		return []string{line + p.node(parts[len(parts)-1]).text}
+		return []string{strings.Join(append(sides, p.node(parts[len(parts)-1]).text), " = ")}
 	}
 	if name, ok := p.locals[printed]; ok && isPrint(p.tree, id) {
 		return []string{name + " = " + p.node(id).text}

@@ -226,7 +226,7 @@ func (w *writer) bare(v value) term {
 
 // asAnswered returns a value from outside as JSON, in any wrapper that it came in.
 func (w *writer) asAnswered(v value) string {
-	text := string(AppendJSON(nil, *v.given))
+	text := string(AppendAsWritten(nil, *v.given))
 	switch wrapper := w.answers[v.given]; wrapper {
 	case "":
 		return text

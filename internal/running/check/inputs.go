@@ -68,6 +68,12 @@ func (r Run) withInputs() (*graph.Graph, error) {
 	return p.WithValues(values), nil
 }
 
+// DefeatsFloat64 reports whether a task would have had no finite result from a faultless agent either.
+func (r Run) DefeatsFloat64(task int) bool {
+	planned, _ := r.replay() // a call that gave no number leaves NaN
+	return r.Plan.Tasks[task].Call == nil && (math.IsNaN(planned.values[task]) || math.IsInf(planned.values[task], 0))
+}
+
 // replay is a plan's tasks as a faultless agent would have run them.
 type replay struct {
 	values  []float64 // NaN for a call

@@ -109,6 +109,7 @@ func TestAFailurePointsAtItsPlace(t *testing.T) {
 			`2 * say("{'a': 1}").b`:                      `^m.calculate.*: the record has no member b$`,
 			`5 + 1 / say("0")`:                           `^1 / m.calculate.*"0": division by zero$`,
 			`1 / (say("0.1") + 0.2 - 0.3)`:               `^1 / .*: division by zero$`,
+			`1 / (say("1e-200") * 1e-200)`:               `\(divide\) failed: `,
 			`say("1e-200") * 1e-200`:                     `answered 0 in float64, but the true value is outside its range$`,
 			`say("1000000000.1") - 1000000000`:           `in float64, but the true value is 0.1$`,
 			`say("9007199254740993") - 9000000000000000`: `answered 7199254740992 in float64, but the true value is 7199254740993$`,

@@ -51,7 +51,7 @@ func (d *Direct) Send(ctx context.Context, plan *planner.Plan, options Options) 
 	reading, stopReads := context.WithCancel(ctx)
 	defer stopReads()
 	done, failed := 0, noTask
-	statuses := dispatch.Run(starting, d.caller(plan, tasks, reading, lingering(ctx)), dispatch.Job{
+	statuses := dispatch.Run(starting, d.caller(reading, lingering(ctx), plan, tasks), dispatch.Job{
 		Tasks:  tasks,
 		Schema: d.schemas(ctx, plan, tasks),
 		Limit:  options.Concurrency,
@@ -103,7 +103,7 @@ var anything = sync.OnceValue(func() *schema.Schema { return schema.Read([]byte(
 
 // caller sends a call to the agent that it names, and one that names none to the calculator.
 // A write is heard out after the other calls have been stopped, so that its fate is known.
-func (d *Direct) caller(plan *planner.Plan, tasks []compose.Task, reading, writing context.Context) dispatch.Caller {
+func (d *Direct) caller(reading, writing context.Context, plan *planner.Plan, tasks []compose.Task) dispatch.Caller {
 	writes, exact, result := map[toolName]bool{}, map[toolName]bool{}, plan.Target.Result
 	for i := range tasks {
 		if isWrite(plan, i) {

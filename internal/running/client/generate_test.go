@@ -3,6 +3,7 @@ package client
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -108,7 +109,7 @@ func pick(g *generator, from []string) string { return from[g.IntN(len(from))] }
 func (g *generator) scoped(write func() string) string {
 	before := map[byte][]string{}
 	for t, names := range g.names {
-		before[t] = names[:len(names):len(names)]
+		before[t] = slices.Clip(names)
 	}
 	defer func() { g.names = before }()
 	return write()
@@ -128,7 +129,7 @@ func (g *generator) statement(nesting int, inLoop bool) string {
 		return g.fill(form)
 	}
 	return g.scoped(func() (text string) {
-		for _, header := range strings.Split(strings.TrimSuffix(form, "\t"), "\t") {
+		for header := range strings.SplitSeq(strings.TrimSuffix(form, "\t"), "\t") {
 			text += g.fill(header) + g.scoped(func() (body string) {
 				for range 1 + g.IntN(2) {
 					body += "\n" + g.statement(nesting+1, inLoop || !strings.HasPrefix(form, "if"))

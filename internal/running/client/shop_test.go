@@ -54,6 +54,7 @@ var shopReads = map[string]func(h uint32) string{
 	"wrapped": func(h uint32) string { return `{"result": ` + price(h) + `}` },
 	"numbers": func(h uint32) string { return "[" + price(h) + ", " + price(h/7) + ", 4]" },
 	"boxed":   func(h uint32) string { return `{"data": "[` + price(h) + `, 1, 2]"}` },
+	"codes":   func(uint32) string { return "[2.50, 7]" },
 	"item":    item,
 	"items":   func(h uint32) string { return "[" + item(h) + ", " + item(h/5) + ", " + item(h/11) + "]" },
 }
@@ -103,10 +104,14 @@ func (s *shop) parse(t *testing.T, source string) *ast.Program {
 func openShop(t *testing.T) *shop {
 	s := new(shop)
 	registration := platform.Registration{Name: "shop", Description: "shop", DefaultPrompt: "shop"}
-	for _, name := range slices.AppendSeq([]string{"put", "pay", "decline"}, maps.Keys(shopReads)) {
+	for _, name := range slices.AppendSeq([]string{"put", "pay", "label", "decline"}, maps.Keys(shopReads)) {
+		schema := `{"type": "object"}`
+		if name == "label" {
+			schema = `{"type": "object", "properties": {"text": {"type": "string"}}}`
+		}
 		annotations := fmt.Appendf(nil, `{"readOnlyHint": %t}`, shopReads[name] != nil)
 		registration.Capabilities.Tools = append(registration.Capabilities.Tools,
-			platform.Tool{Name: name, Description: name, InputSchema: []byte(`{"type": "object"}`), Annotations: annotations})
+			platform.Tool{Name: name, Description: name, InputSchema: []byte(schema), Annotations: annotations})
 	}
 	served := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request struct {

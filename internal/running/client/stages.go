@@ -120,6 +120,9 @@ func (s *Stages) excuses(ctx context.Context, run *stageRun, err error) bool {
 	if s.result.True == nil || errors.Is(ctx.Err(), context.Canceled) || !run.argumentsWereRight(ctx) {
 		return false
 	}
+	if task, ok := check.Blamed(err); ok && run.run(s.plan).DefeatsFloat64(task) {
+		return true
+	}
 	refusal, ok := errors.AsType[*ast.Error](err)
 	return len(s.writes)+len(run.writes()) > 0 || ok && (refusal.Code == ast.CodeInaccurate || refusal.Code == ast.CodeMissingTool)
 }

@@ -135,10 +135,14 @@ func TestItNeverWritesAndThenRefusesAnAnswerThatItHas(t *testing.T) {
 	s := openShop(t)
 	broken := &Direct{Calculator: func(context.Context, dispatch.Call) (string, error) { return "", assert.AnError }, Agents: s.set}
 	for _, c := range []struct {
-		route        Route
-		target, says string
-	}{{s.direct, "edenlayer", "no sqrt tool"}, {broken, "calcc", assert.AnError.Error()}} {
-		result, _, err := inStages(t.Context(), c.route, s.parse(t, "sqrt(t.put(v=1) * 0 + 16)"), on(c.target), Options{})
+		route                Route
+		source, target, says string
+	}{
+		{s.direct, "sqrt(t.put(v=1) * 0 + 16)", "edenlayer", "no sqrt tool"},
+		{broken, "sqrt(t.put(v=1) * 0 + 16)", "calcc", assert.AnError.Error()},
+		{s.direct, "p = t.price(k=1); 4 * p / ((p + 1e20) - 1e20)", "edenlayer", "division by zero"},
+	} {
+		result, _, err := inStages(t.Context(), c.route, s.parse(t, c.source), on(c.target), Options{})
 		require.NoError(t, err)
 		assert.Equal(t, "4", result.String())
 		assert.ErrorContains(t, result.Unconfirmed, c.says)
@@ -163,4 +167,20 @@ func TestStagesThroughAPacedRouter(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "2 in 2 compositions: put{\"v\": 0} put{\"v\": 0}", fmt.Sprintf("%s in %d compositions: %s", result, sent, strings.Join(s.outcome("").Writes, " ")))
 	assert.True(t, paced.pace.applies())
+}
+
+func TestANumberGoesToATextParameterAsItWasWritten(t *testing.T) {
+	s := openShop(t)
+	for source, want := range map[string]string{
+		`t.label(text=1.50 if t.flag(k=1) else 1.50)`:                              `label{"text": "1.50"}`,
+		`t.label(text=t.codes()[0])`:                                               `label{"text": "2.50"}`,
+		`t.label(text=t.codes()[0] * 1)`:                                           `label{"text": "2.5"}`,
+		`c = t.codes(); t.put(v=1) if c else 0; t.label(text=c[t.count(k=1) * 0])`: `label{"text": "2.50"}`,
+	} {
+		for name, route := range s.routes() {
+			_, _, err := inStages(t.Context(), route, s.parse(t, source), on("calcc"), Options{})
+			require.NoError(t, err, "%s: %s", name, source)
+			assert.Contains(t, s.outcome("").Writes, want, "%s: %s", name, source)
+		}
+	}
 }

@@ -54,7 +54,7 @@ func evaluate(ctx context.Context, source string, values arguments) (*eval.Resul
 }
 
 func taskReply(result *eval.Result) reply {
-	answer := reply{text: string(eval.AppendJSON(nil, result.Answer))}
+	answer := reply{text: string(eval.AppendAsWritten(nil, result.Answer))}
 	if _, wrapper := answers.Unwrap(result.Answer); wrapper != "" { // or its reader would take it for its member
 		answer.text = wrapped(answer.text)
 	}
