@@ -48,7 +48,7 @@ func (m *Interpreter) refusesText(id ast.ID, operands []value) bool {
 		builds := v.has(markText) || m.isPython() || node.Op == ast.Add && operands[1-i].kind != kindNumber
 		if builds || m.comparable(v, m.span(id)).kind == kindText {
 			m.fail(ast.CodeDomain, m.span(id), "expected a number, found "+v.describe(),
-				"text is compared, passed on and returned, but never built; float(x) reads one that spells a number")
+				"text is compared, passed on and returned, but never built; number(x) reads the number in one")
 			return true
 		}
 	}

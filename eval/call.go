@@ -127,11 +127,12 @@ func (m *Interpreter) resolveCall(id ast.ID) callee {
 		return callee{}
 	}
 	if f, home := m.userFunction(site.name, m.span(id)); f != nil && !site.isOwn {
-		if !f.accepts(len(site.args)) {
+		switch {
+		case !f.accepts(len(site.args)):
 			m.wrongCount(site, []*prelude.Function{&f.Function})
-		} else if !m.namesFit(&f.Function, len(f.defaults), site) {
+		case !m.namesFit(&f.Function, len(f.defaults), site):
 			m.wrongNames(site, &f.Function)
-		} else if !slices.Contains(site.args, ast.NoID) || m.gapsFit(nil, site) {
+		case !slices.Contains(site.args, ast.NoID) || m.gapsFit(nil, site):
 			return callee{user: f, home: home}
 		}
 		return callee{}

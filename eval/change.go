@@ -182,7 +182,7 @@ func (m *Interpreter) changeAt(v value, keys []value, name string, change ast.ID
 	if v = m.own(v, name, span); v.isFailed() {
 		return failed
 	}
-	ok := true
+	var ok bool
 	switch {
 	case len(keys) > 0:
 		key := keys[0].settled()

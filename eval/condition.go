@@ -6,6 +6,7 @@ import (
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/internal/library/prelude"
+	"github.com/calcc-dev/calcc/internal/library/reply"
 )
 
 // choose goes on with a conditional, an "and" or an "or", given the value of its
@@ -187,7 +188,7 @@ func (m *Interpreter) equalItems(a, b value, span ast.Span) (same, ok bool) {
 // order returns the sign of a - b. Texts that spell no number, such as dates, go by their
 // characters, and lists by their first items that differ.
 func (m *Interpreter) order(a, b value, span ast.Span) (sign int, ok bool) {
-	switch a, b = m.comparable(a, span), m.comparable(b, span); {
+	switch a, b = m.ordered(a, span), m.ordered(b, span); {
 	case a.kind == kindText && b.kind == kindText:
 		return strings.Compare(a.spelling(), b.spelling()), true
 	case a.kind == kindList && b.kind == kindList && (a.marks|b.marks)&markArray == 0:
@@ -227,4 +228,12 @@ func (m *Interpreter) orderNumbers(a, b value, span ast.Span) (sign int, ok bool
 		m.undecided(err, span)
 	}
 	return sign, err == nil
+}
+
+// ordered is comparable for a value that is to be put in order. By its characters "9.5%" would come after "12.0%".
+func (m *Interpreter) ordered(v value, span ast.Span) value {
+	if v = m.comparable(v, span); v.kind == kindText && reply.IsAmount(v.spelling()) {
+		return m.mismatch(v, "a number", span, "write number(x) to order by the number in it")
+	}
+	return v
 }

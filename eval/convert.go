@@ -11,6 +11,11 @@ import (
 
 // This file reads a value that has arrived as what its use needs, or refuses it.
 
+const (
+	proseHint = `number(text) reads the only number in some prose, and number(text, after="Total:") the next one`
+	textHint  = `text is never built or cut: compare it with ==, <, or in, as in "2026-03" in date`
+)
+
 // usable refuses the values that nothing can use as they are.
 func (m *Interpreter) usable(v value, span ast.Span) value {
 	switch v = v.settled(); v.kind {
@@ -53,7 +58,7 @@ func (m *Interpreter) asNumber(v value, span ast.Span) value {
 		case strings.EqualFold(strings.TrimLeft(v.spelling(), "+-"), "inf"):
 			hint = "there is no infinity: use a number that is large enough, such as 1e99, or start from None"
 		case strings.ContainsAny(v.spelling(), "0123456789"):
-			hint = `number(text) reads the only number in some prose, and number(text, after="Total:") the next one`
+			hint = proseHint
 		}
 	}
 	return m.mismatch(v, "a number", span, hint)
@@ -126,7 +131,7 @@ func (m *Interpreter) asList(v value, keys bool, span ast.Span) value {
 	case m.refusesBrackets(v, span):
 		return failed
 	case v.kind == kindText && keys:
-		return m.mismatch(v, "a list", span, "text is never taken apart; n % 10 and n // 10 give a number's digits")
+		return m.mismatch(v, "a list", span, textHint+"; n % 10 and n // 10 give a number's digits")
 	case v.kind == kindRecord:
 		return m.mismatch(v, "a list", span, "pick the list from it, as in x.NAME, or use its .values()"+m.shapeHint(v))
 	}
@@ -144,7 +149,7 @@ func (m *Interpreter) asTruth(v value, span ast.Span) value {
 		return truth(v.spelling() != "")
 	case kindList, kindRecord:
 		if v.has(markArray) && v.length() > 0 {
-			return m.mismatch(v, "a condition", span, "use any, all or len")
+			return m.mismatch(v, "a condition", span, "use any, all or len, or go item by item, as in [x or 0 for x in xs]")
 		}
 		if m.toolOf(v) == "" {
 			return truth(v.length() > 0)

@@ -116,9 +116,10 @@ func (m *Interpreter) expandWithRest(f *function, fixed, rest []value, span ast.
 // spelledNumbers reads in place the values that stand for numbers, and leaves the others, such as when="begin".
 func (m *Interpreter) spelledNumbers(values []value, span ast.Span) []value {
 	for i, v := range values {
-		if v.kind == kindAssumed {
+		switch v.kind {
+		case kindAssumed:
 			values[i] = numberAt(v.node)
-		} else if v.kind == kindText || v.kind == kindRecord {
+		case kindText, kindRecord:
 			if n, err := m.spelledNumber(v, span); err == nil {
 				values[i] = n
 			}

@@ -67,8 +67,8 @@ func (m *Interpreter) undecided(err error, span ast.Span) value {
 
 // needsShape refuses to take an answer that is still to come for anything but one number.
 func (m *Interpreter) needsShape(v value, span ast.Span) value {
-	return m.report(m.unknownValue(span, "this needs more than one number from "+m.main.Quote(m.graph.Nodes[v.node].Span)+
-		", and single operations take only numbers"))
+	return m.report(m.unknownValue(span, "single operations can take the answer of "+m.main.Quote(m.graph.Nodes[v.node].Span)+
+		" only as one number, and this uses it otherwise"))
 }
 
 func (m *Interpreter) unknownValue(span ast.Span, message string) *ast.Error {

@@ -159,6 +159,9 @@ func (m *Interpreter) noMember(v value, name string, span ast.Span) value {
 			"pick it from an item, as in xs[0].NAME, or from each, as in [x.NAME for x in xs]"+m.shapeHint(v))
 	default:
 		hint := "only a record has members"
+		if v.kind == kindText && strings.ContainsAny(v.spelling(), "0123456789") {
+			hint = proseHint
+		}
 		if v.kind == kindText && m.lastKeysOf.kind == kindRecord && m.position(m.lastKeysOf, v.spelling(), span) >= 0 {
 			hint = "a loop over a record gives its keys; pick the list from it, or use its .values()" + m.shapeHint(m.lastKeysOf)
 		}

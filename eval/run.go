@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 )
@@ -79,6 +80,9 @@ func makeCall(ctx context.Context, caller ast.Caller, call *Call) (ast.Data, err
 func (m *Interpreter) withhold(writes []*Call) *Result {
 	result := &Result{Answer: ast.Data{Kind: ast.KindNull}, Undeclared: m.schedule.undeclared}
 	for _, call := range writes {
+		if name := call.name(); call.isUndeclared && len(call.future.waiters) > 0 && !slices.Contains(result.Undeclared, name) {
+			result.Undeclared = append(result.Undeclared, name)
+		}
 		result.Withheld = append(result.Withheld, ast.Write{Call: call.String(), Fate: ast.FateNotMade})
 	}
 	return result

@@ -126,7 +126,7 @@ func (m *Interpreter) withKeys(list, keys value, span ast.Span) (entries []keyed
 	}
 	entries = make([]keyed, 0, list.length())
 	for i := range list.length() {
-		entry := keyed{m.itemAt(list, i, span), m.comparable(m.itemAt(keys, i, span), span), math.NaN(), i}
+		entry := keyed{m.itemAt(list, i, span), m.ordered(m.itemAt(keys, i, span), span), math.NaN(), i}
 		switch {
 		case entry.item.isFailed() || entry.key.isFailed():
 			return nil, false

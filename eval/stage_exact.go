@@ -241,6 +241,9 @@ func (x *exact) callNodes(futures []*future) (nodes []graph.ID) {
 func (x *exact) callNode(call *Call, references []*reference, waits []graph.ID) graph.ID {
 	planned, operands := call.planned(), []graph.ID(nil)
 	for i, r := range references {
+		if call.leavesOut(i, call.future.operands[i]) {
+			continue
+		}
 		if r == nil {
 			param, _ := x.literalArgument(call, i)
 			planned.Params = append(planned.Params, param)

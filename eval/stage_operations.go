@@ -174,6 +174,9 @@ func (o *operations) nodesOf(futures []*future) (nodes []graph.ID) {
 func (o *operations) arguments(call *Call) (planned graph.ToolCall, operands []graph.ID) {
 	planned = call.planned()
 	for i, arg := range call.future.operands {
+		if call.leavesOut(i, arg) {
+			continue
+		}
 		param, isLiteral := o.literalArgument(call, i)
 		if !isLiteral {
 			o.enterPlaceOf(call.future, nil)

@@ -20,9 +20,10 @@ type Call struct {
 	IsWrite bool
 	Span    ast.Span
 
-	agentID string
-	params  []string // as the tool spells them
-	fit     func(param string, value ast.Data) (ast.Data, error)
+	agentID  string
+	params   []string // as the tool spells them
+	required []string
+	fit      func(param string, value ast.Data) (ast.Data, error)
 	// isUndeclared says that the call is a write only for want of anyone's word.
 	isUndeclared bool
 	isStatement  bool // its answer is not used, so it is there for its effect
@@ -42,11 +43,12 @@ func (c *Call) isAnswered() bool { return c.fate != "" }
 // String returns the call as a program would write it, cut short if it is long.
 func (c *Call) String() string {
 	const longest = 200
-	args := make([]string, len(c.params))
-	for i, param := range c.params {
-		if args[i] = param + "=…"; c.Args != nil {
-			args[i] = param + "=" + shorten.Middle(string(AppendJSON(nil, c.arguments.Items[i])), longest)
-		}
+	var args []string
+	for _, arg := range c.arguments.Items {
+		args = append(args, arg.Name+"="+shorten.Middle(string(AppendJSON(nil, arg)), longest))
+	}
+	if c.Args == nil && c.params != nil {
+		args = []string{strings.Join(c.params, "=…, ") + "=…"}
 	}
 	return c.name() + "(" + strings.Join(args, ", ") + ")"
 }
@@ -114,16 +116,29 @@ func (m *Interpreter) encode(call *Call) {
 	if call.Args != nil {
 		return
 	}
-	call.arguments = ast.Data{Kind: ast.KindObject, Items: make([]ast.Data, len(call.params))}
+	call.arguments = ast.Data{Kind: ast.KindObject}
 	for i := range call.params {
-		var ok bool
-		if call.arguments.Items[i], ok = m.fitted(call, i); !ok {
+		if call.leavesOut(i, call.future.operands[i]) {
+			continue
+		}
+		arg, ok := m.fitted(call, i)
+		if !ok {
 			return
 		}
+		call.arguments.Items = append(call.arguments.Items, arg)
 	}
 	if args := AppendJSON(nil, call.arguments); m.spend(len(args)/writtenPerStep, call.Span) {
 		call.Args = args
 	}
+}
+
+// leavesOut is true of None for an optional parameter that takes no null, as in a first page's cursor=None.
+func (c *Call) leavesOut(i int, v value) bool {
+	if v.settled().kind != kindNull || c.fit == nil || slices.Contains(c.required, c.params[i]) {
+		return false
+	}
+	_, err := c.fit(c.params[i], ast.Data{Kind: ast.KindNull})
+	return err != nil
 }
 
 // fitted returns argument i as the tool wants it.
@@ -132,6 +147,9 @@ func (m *Interpreter) fitted(call *Call, i int) (arg ast.Data, ok bool) {
 }
 
 func (m *Interpreter) fit(call *Call, i int, v value, span ast.Span) (arg ast.Data, ok bool) {
+	if call.leavesOut(i, v) {
+		return ast.Data{Kind: ast.KindNull}, true
+	}
 	before := m.reports
 	if arg, ok = m.data(v, span); !ok || m.reports != before {
 		return arg, false

@@ -40,6 +40,7 @@ func (m *Interpreter) resolveTool(id ast.ID) *Call {
 		call.Tool = tool.Name
 	}
 	call.fit, call.IsWrite = tool.Fit, !tool.ReadOnly && (agent.Reads == nil || !agent.Reads(call.Tool))
+	call.required = tool.Required
 	call.isUndeclared = call.IsWrite && agent.Reads == nil
 	call.isUnlisted = len(tools) == 0
 	if !m.nameArguments(call, tool, parts[2:]) {

@@ -76,7 +76,7 @@ func readQuoted(d *ast.Data) {
 		for i := range d.Items {
 			readQuoted(&d.Items[i])
 		}
-	case d.Kind == ast.KindText && !table.IsCode(d.Text):
+	case d.Kind == ast.KindText && !table.IsCode(d.Text) && strings.Trim(d.Text, "0123456789") != "": // bare digits may be an id
 		if v, ok := table.Scalar(d.Text); ok {
 			*d = v
 		}
