@@ -130,7 +130,7 @@ func (m *Interpreter) asList(v value, keys bool, span ast.Span) value {
 		return m.keysOf(v, span)
 	case m.refusesBrackets(v, span):
 		return failed
-	case v.kind == kindText && keys:
+	case v.kind == kindText:
 		return m.mismatch(v, "a list", span, textHint+"; n % 10 and n // 10 give a number's digits")
 	case v.kind == kindRecord:
 		return m.mismatch(v, "a list", span, "pick the list from it, as in x.NAME, or use its .values()"+m.shapeHint(v))
