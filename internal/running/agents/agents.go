@@ -149,7 +149,11 @@ func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage)
 	}
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
-	text, err := a.remote.Call(ctx, call)
+	first := ctx
+	if a.reads(listed) {
+		first = remote.Repeatable(ctx)
+	}
+	text, err := a.remote.Call(first, call)
 	if errors.Is(err, remote.ErrInTransit) && a.reads(listed) {
 		text, err = a.remote.Call(ctx, call)
 	}

@@ -14,7 +14,16 @@ const (
 	maxUnaccepted = 100
 	// acceptedAfter is when silence is put down to a slow tool, and no longer to that queue.
 	acceptedAfter = time.Second
+	// repeatableAfter takes its place for a call that is made again if it is lost: it gives the server a turn, and no more.
+	repeatableAfter = 5 * time.Millisecond
 )
+
+type repeatable struct{}
+
+// Repeatable marks the calls made under ctx as ones that their caller makes again if they are lost in transit.
+func Repeatable(ctx context.Context) context.Context {
+	return context.WithValue(ctx, repeatable{}, true)
+}
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
@@ -35,7 +44,11 @@ func withinBacklog(dial dialFunc) dialFunc {
 			leave()
 			return nil, err
 		}
-		time.AfterFunc(acceptedAfter, leave)
+		hold := acceptedAfter
+		if ctx.Value(repeatable{}) != nil {
+			hold = repeatableAfter
+		}
+		time.AfterFunc(hold, leave)
 		return queued{conn, leave}, nil
 	}
 }

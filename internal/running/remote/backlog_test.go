@@ -32,5 +32,12 @@ func TestNewConnectionsStayWithinABacklog(t *testing.T) {
 		assert.Zero(t, time.Since(start), "one that was heard from has left its place")
 		open("a")
 		assert.Equal(t, acceptedAfter, time.Since(start))
+
+		start = time.Now()
+		for range maxUnaccepted + 1 {
+			_, err := dial(Repeatable(t.Context()), "tcp", "c")
+			require.NoError(t, err)
+		}
+		assert.Equal(t, repeatableAfter, time.Since(start))
 	})
 }
