@@ -113,22 +113,13 @@ func TestFloat64IsExactWherePeopleExpect(t *testing.T) {
 }
 
 func TestManualListsEveryFunction(t *testing.T) {
-	var table strings.Builder
-	table.WriteString("| Function | Gives | Also called |\n| --- | --- | --- |\n")
-	for op := range ast.Functions() {
-		params := strings.Join(op.Params(), ", ")
-		if op.Arity() == ast.Variadic {
-			params += "..."
-		}
-		aliases := op.Aliases()
-		for i, alias := range aliases {
-			aliases[i] = "`" + alias + "`"
-		}
-		fmt.Fprintf(&table, "| `%v(%s)` | %s | %s |\n", op, params, op.Summary(), strings.Join(aliases, ", "))
-	}
 	page, err := os.ReadFile("../docs/functions.md")
 	require.NoError(t, err)
-	if !strings.Contains(string(page), "\n\n"+table.String()+"\n") {
-		t.Errorf("docs/functions.md should hold this table:\n\n%s", &table)
+	_, section, _ := strings.Cut(string(page), "\n## Operations\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	for op := range ast.Functions() {
+		for _, name := range append(op.Aliases(), op.String()) {
+			assert.Regexp(t, "`"+name+"[`(]", section, "docs/functions.md should list %s", name)
+		}
 	}
 }

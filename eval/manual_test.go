@@ -35,17 +35,17 @@ func libraryTables() string {
 	var out strings.Builder
 	section, described := "", map[string]bool{}
 	for _, e := range functions {
-		if e.IsHelper || e.Summary == "" {
+		if e.IsHelper || e.Summary == "" || strings.HasPrefix(e.Summary, "refused") { // those say what to write instead
 			continue
 		}
 		if e.Section != section {
 			section = e.Section
-			fmt.Fprintf(&out, "\n### %s\n\n| Function | Gives | Also called |\n| --- | --- | --- |\n", section)
+			fmt.Fprintf(&out, "\n### %s\n\n| Function, and its other names | Gives |\n| --- | --- |\n", section)
 		}
-		var aliases []string
+		aliases := ""
 		for _, alias := range renamed {
 			if prelude.Key(alias[1]) == prelude.Key(e.Name) && !described[e.Name] {
-				aliases = append(aliases, "`"+spelled(alias[0])+"`")
+				aliases += ", `" + spelled(alias[0]) + "`"
 			}
 		}
 		described[e.Name] = true
@@ -53,15 +53,15 @@ func libraryTables() string {
 		if e.Rest != "" {
 			params += "..."
 		}
-		fmt.Fprintf(&out, "| `%s(%s)` | %s | %s |\n", spelled(e.Name), params, e.Summary, strings.Join(aliases, ", "))
+		fmt.Fprintf(&out, "| `%s(%s)`%s | %s |\n", spelled(e.Name), params, aliases, e.Summary)
 	}
-	out.WriteString("\n### Other names for the operations\n\n| Name | Is |\n| --- | --- |\n")
+	var others []string
 	for _, alias := range renamed {
 		if slices.ContainsFunc(prelude.Lookup(prelude.Key(alias[1])), func(f *prelude.Function) bool { return f.IsOperation }) && !described[alias[1]] {
-			fmt.Fprintf(&out, "| `%s` | `%s` |\n", spelled(alias[0]), alias[1])
+			others = append(others, fmt.Sprintf("`%s` (`%s`)", spelled(alias[0]), spelled(alias[1])))
 		}
 	}
-	return out.String()
+	return out.String() + "\nThese are other names for the functions in brackets: " + strings.Join(others, ", ") + ".\n"
 }
 
 // withOptional marks with ? each parameter that some form with no summary of its own lacks.
