@@ -55,6 +55,13 @@ func (b *budget) open(ctx context.Context, size int) {
 
 func (b *budget) allow(size int) { b.allowance += size }
 
+// rewind forgets the work since there had been so many steps.
+func (b *budget) rewind(steps int) {
+	if !b.isSpent() {
+		b.steps, b.metered, b.nextLook = steps, min(b.metered, steps), steps+stepsPerLook
+	}
+}
+
 func (b *budget) isSpent() bool { return b.nextLook < 0 }
 
 // read counts the work of hashing or comparing a name or a text.

@@ -57,6 +57,9 @@ func (m *Interpreter) Stage(opts StageOptions) (*Stage, error) {
 	if m.checkArithmetic(); m.hasFailed() {
 		return nil, m.Err()
 	}
+	if steps := m.budget.steps; opts.Staged { // each stage has the same room, so that no run is refused for having had many
+		defer m.budget.rewind(steps)
+	}
 	s := newStaging(m, opts)
 	var stage *Stage
 	if opts.Calculator != nil {
@@ -127,23 +130,29 @@ func newStaging(m *Interpreter, opts StageOptions) *staging {
 	for m.schedule.first != nil && m.schedule.first.next != nil && m.schedule.first.prune() == 0 {
 		m.schedule.first = m.schedule.first.next
 	}
-	for slot := m.schedule.first; slot != nil; slot = slot.next {
-		slot.prune()
-		for _, f := range slot.futures {
-			needs := m.waits(nil, f.operands...)
-			for names := f.frame; names != nil; names = names.parent {
-				needs = m.waits(needs, names.values...)
-			}
-			s.needs[f] = needs
-			for _, need := range needs {
-				s.users[need] = append(s.users[need], f)
-			}
-		}
+	// Only a single body asks who uses a call. A stage looks no further than it gets.
+	for slot := m.schedule.first; slot != nil && !opts.Staged; slot = slot.next {
+		s.link(slot)
 	}
 	for _, f := range s.wanted {
 		s.users[f] = append(s.users[f], nil)
 	}
 	return s
+}
+
+// link notes what the futures of a slot need.
+func (s *staging) link(slot *slot) {
+	slot.prune()
+	for _, f := range slot.futures {
+		needs := s.waits(nil, f.operands...)
+		for names := f.frame; names != nil; names = names.parent {
+			needs = s.waits(needs, names.values...)
+		}
+		s.needs[f] = needs
+		for _, need := range needs {
+			s.users[need] = append(s.users[need], f)
+		}
+	}
 }
 
 // prune forgets the futures that are done, and counts the others.
@@ -172,6 +181,9 @@ func (s *staging) isWrite(f *future) bool {
 func (s *staging) walk(t taker) {
 	s.taker = t
 	for slot := s.schedule.first; slot != nil && !s.budget.isSpent(); slot = slot.next {
+		if s.Staged {
+			s.link(slot)
+		}
 		for _, f := range slot.futures {
 			s.reach(f)
 			s.drain()

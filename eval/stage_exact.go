@@ -21,7 +21,11 @@ type exact struct {
 	groups   []group
 	nodes    map[*future]graph.ID // of the calls
 	tasks    map[string]*task     // of reads' arguments, by the calls that they need
+	rework   int                  // how many futures the writes' tasks hold between them
 }
+
+// mostRework bounds a stage that writes a running total, each of whose tasks works it out from the start.
+const mostRework = 20_000
 
 // group is one read, or writes that run together, and what else they wait for.
 type group struct {
@@ -86,6 +90,16 @@ func (x *exact) calls(calls, after []*future, areWrites bool) *ast.Error {
 		if cut := x.spellingCut(f.call); cut != nil {
 			return cut
 		}
+	}
+	if areWrites && x.Staged {
+		if x.rework > mostRework {
+			return x.cutAt(calls[0].call.Span, "more exact tasks would repeat too much of the work before them")
+		}
+		var needed []*future
+		for _, f := range calls {
+			needed = x.waits(needed, f.operands...)
+		}
+		x.rework += len(x.closure(needed))
 	}
 	for _, f := range calls {
 		x.position[f] = len(x.position)

@@ -242,6 +242,10 @@ func (w *writer) number(root graph.ID) term {
 	if t, ok := w.numbers[root]; ok {
 		return t
 	}
+	if t, ok := w.carried(root); ok {
+		w.numbers[root] = t
+		return t
+	}
 	g := w.graph
 	for _, id := range g.Needed(root) {
 		if _, ok := w.numbers[id]; ok || !w.spend(1, g.Nodes[id].Span) {
@@ -265,6 +269,28 @@ func (w *writer) number(root graph.ID) term {
 		}
 	}
 	return w.numbers[root]
+}
+
+// carried passes on as a value a long calculation on earlier stages' answers, which every later task would otherwise repeat.
+func (w *writer) carried(root graph.ID) (t term, ok bool) {
+	const long = 100
+	nodes, usesData := []graph.ID{root}, false
+	for i := 0; w.Staged && i < len(nodes) && len(nodes) <= long; i++ {
+		nodes, usesData = append(nodes, w.graph.Args(nodes[i])...), usesData || w.fromData.has(nodes[i])
+	}
+	if len(nodes) <= long || !usesData {
+		return t, false
+	}
+	n, err := w.evaluator().Value(root)
+	fraction, isExact := n.Fraction()
+	if err != nil || !isExact {
+		return t, false
+	}
+	numerator, denominator, isQuotient := strings.Cut(fraction, "/")
+	if t = w.parameter(&param{json: numerator}, ""); isQuotient {
+		t = operation(ast.Divide, []term{t, w.parameter(&param{json: denominator}, "")})
+	}
+	return t, true
 }
 
 func (w *writer) future(f *future) term {

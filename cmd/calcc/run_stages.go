@@ -69,7 +69,9 @@ func (r *running) program(dst []byte, program *ast.Program, opts planner.Options
 	}
 	for rounded := false; ; {
 		plan, err := stages.Next(r.cmd.Context())
-		if err != nil {
+		if err != nil && r.cmd.Context().Err() != nil {
+			return nil, interruption(err)
+		} else if err != nil {
 			return nil, err
 		} else if plan == nil {
 			return r.appendResult(dst, stages.Result(), rounded), nil

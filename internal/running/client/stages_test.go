@@ -45,6 +45,7 @@ func TestFewestCompositions(t *testing.T) {
 		{"sum(i.qty * t.price(k=i.id) for i in t.items(k=1))", "calcc", 2},
 		{"o = t.items(k=1); t.pay(cents=round(100 * sum(i.price for i in o))); t.put(v=o[0].id)", "calcc", 1},
 		{"t.pay(cents=1) if t.price(k=1) > 0 else 0", "calcc", 2},
+		{"s = 0\nfor i in 1..200:\n    s += t.price(k=i) / 3\n    t.put(v=s)\ns", "calcc", 2}, // each task adds from the start
 		{"t.price(k=1) * 2 + t.price(k=2)", "edenlayer", 1},
 		{"t.item(k=1)", "edenlayer", 1},
 		{"t.pay(cents=t.price(k=1) * 100)", "edenlayer", 2},
