@@ -69,11 +69,12 @@ func (r *running) program(dst []byte, program *ast.Program, opts planner.Options
 	}
 	for rounded := false; ; {
 		plan, err := stages.Next(r.cmd.Context())
-		if err != nil && r.cmd.Context().Err() != nil {
+		switch {
+		case err != nil && r.cmd.Context().Err() != nil:
 			return nil, interruption(err)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if plan == nil {
+		case plan == nil:
 			return r.appendResult(dst, stages.Result(), rounded), nil
 		}
 		if err := r.send(plan, stages.Take); err != nil {
