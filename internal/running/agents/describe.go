@@ -63,7 +63,7 @@ func (s *Set) summarize(a *agent, tools []platform.Tool, limit int) string {
 		}
 	}
 	if lines == nil {
-		return a.Name + " lists no tool that may be used"
+		return a.Name + " lists no tool that may be used; the user allows tools with --read-only, --allow-writes or the agents file"
 	}
 	if text := strings.Join(lines, "\n"); len(text) <= limit {
 		return text
