@@ -129,3 +129,6 @@ func (s *Stages) excuses(ctx context.Context, run *stageRun, err error) bool {
 
 // WithWrites adds the writes that have been sent to an error of the caller's own.
 func (s *Stages) WithWrites(err error) error { return ast.AfterWrites(err, s.writes) }
+
+// Writes lists those that have been sent, by stage and then by task.
+func (s *Stages) Writes() []ast.Write { return s.writes }

@@ -1,10 +1,8 @@
 package playground
 
 import (
-	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit/picture"
@@ -29,30 +27,29 @@ var faults = map[dispatch.Fate]string{
 	dispatch.FateNotStarted: "not run",
 }
 
-// judge checks a run, and draws what became of each task, whether or not the run passes.
-func (r *report) judge(ctx context.Context, run check.Run) (result check.Result, err error) {
-	if err = failures(run); err == nil {
-		result, err = run.Check(ctx)
-	}
+// addOutcome draws what became of each task of a stage. Err is the fault that was found with it,
+// if any, and gains the other tasks that failed.
+func (r *report) addOutcome(run check.Run, err error) {
 	results, states := outcomes(run)
 	if refusal, ok := errors.AsType[*ast.Error](err); ok {
-		for _, e := range append([]*ast.Error{refusal}, refusal.Others...) {
+		_, isTasks := check.Blamed(refusal) // or else it is the program's, and the failures follow from it
+		for _, e := range append(failures(run), refusal) {
 			if task, ok := check.Blamed(e); ok {
 				states[task] = failed
 			}
+			if isTasks && e.Message != refusal.Message && len(refusal.Others) < maxListed {
+				refusal.Others = append(refusal.Others, e)
+			}
 		}
-		refusal.Others = refusal.Others[:min(len(refusal.Others), maxListed)]
 	}
 	r.Planned = drawPlan(run.Plan, results)
 	for i := range r.Planned.Boxes {
 		r.Planned.Boxes[i].State = states[i]
 	}
-	return result, err
 }
 
-// failures returns the first failure with the others in it, each at the task where things first went wrong.
-func failures(run check.Run) error {
-	var found []*ast.Error
+// failures lists those of a run, each at the task where things first went wrong.
+func failures(run check.Run) (found []*ast.Error) {
 	seen := map[string]bool{}
 	for task := range run.Plan.Tasks {
 		if status := run.Status(task); status.State != dispatch.Failed || status.Cause == dispatch.ParentFailed {
@@ -62,11 +59,7 @@ func failures(run check.Run) error {
 			found, seen[e.Message] = append(found, e), true
 		}
 	}
-	if found == nil {
-		return nil
-	}
-	found[0].Others = slices.Clone(found[1:])
-	return found[0]
+	return found
 }
 
 func outcomes(run check.Run) ([]picture.Result, []state) {

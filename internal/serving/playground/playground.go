@@ -49,7 +49,7 @@ func Mount(s *server.Server, registry Registry, g *gate.Gate) {
 	public("GET /playground/assets/{name}", http.StripPrefix("/playground", http.FileServerFS(assets)).ServeHTTP)
 	s.Handle("POST /playground/compile", reporter{g, registry, (*report).addPlans})
 	s.Handle("POST /playground/run/{ticket}", runOnce(s))
-	s.Handle("POST /playground/check", reporter{g, registry, (*report).addVerdict})
+	s.Handle("POST /playground/check", reporter{g, registry, (*report).addRun})
 	s.Handle("GET /playground/agents", listTools(registry))
 }
 

@@ -19,7 +19,6 @@ import (
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/emit/compose"
-	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/serving/gate"
 	"github.com/calcc-dev/calcc/internal/serving/router"
@@ -185,9 +184,9 @@ func BenchmarkRequest(b *testing.B) {
 				requests = append(requests, time.Since(start))
 
 				start = time.Now()
-				program, err := eval.Load(context.Background(), c.source, grammar.Options{})
+				program, err := grammar.ParseContext(context.Background(), c.source, grammar.Options{})
 				require.NoError(b, err)
-				_, err = planner.Arrange(context.Background(), program, planner.Options{})
+				_, err = planner.CompileContext(context.Background(), program, planner.Options{})
 				require.NoError(b, err)
 				compiles = append(compiles, time.Since(start))
 			}

@@ -2,11 +2,10 @@ package playground
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/calcc-dev/calcc/eval/graph"
 
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
@@ -14,8 +13,9 @@ import (
 	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/emit/picture"
 	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/internal/library/evaluator"
+	"github.com/calcc-dev/calcc/eval/graph"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
+	"github.com/calcc-dev/calcc/internal/running/client"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
 	"github.com/calcc-dev/calcc/internal/serving/agent"
 	"github.com/calcc-dev/calcc/planner"
@@ -42,12 +42,15 @@ type report struct {
 
 	Written *drawing `json:"written,omitempty"`
 	Planned *drawing `json:"planned,omitempty"`
-	Body    string   `json:"body,omitempty"` // the plan's compose JSON
+	Body    string   `json:"body,omitempty"` // compose JSON, if one body can do all
 	Runs    bool     `json:"runs,omitempty"` // on this server
-	Writes  []write  `json:"writes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 
-	Agreement string `json:"agreement,omitempty"` // of a run's results with the value
+	// In a run, Planned and Writes tell what became of the latest stage.
+	Writes      []write `json:"writes,omitempty"`
+	Next        *stage  `json:"next,omitempty"`
+	Agreement   string  `json:"agreement,omitempty"`   // of the results with the value, if there is no Next
+	Unconfirmed bool    `json:"unconfirmed,omitempty"` // the value is true, though the agent did not give it
 }
 
 // drawing is a plan in a picture, or the reason that there is no plan.
@@ -57,6 +60,7 @@ type drawing struct {
 	SVG     string `json:"svg,omitempty"`
 	Boxes   []box  `json:"boxes,omitempty"` // by task, unless there are too many to run
 	Refusal string `json:"refusal,omitempty"`
+	Cut     string `json:"cut,omitempty"` // why the plan is a stage, which ends before the program does
 }
 
 // box ties a task to its round, and to its bytes of the source.
@@ -68,34 +72,69 @@ type box struct {
 }
 
 // addPlans is the filler for a form that has changed.
-func (r *report) addPlans(ctx context.Context, req *request, program *graph.Graph) error {
-	r.Reading = shorten.Counted(graph.Format(program), maxReading)
+func (r *report) addPlans(ctx context.Context, req *request, program *ast.Program) error {
+	outcomes := planner.CompileModes(ctx, program, req.options)
+	chosen, written := outcomes[req.options.Mode], outcomes[planner.AsWritten]
+	expanded := expand(ctx, program, written.Plan)
+	if expanded != nil {
+		r.Reading = shorten.Counted(graph.Format(expanded), maxReading)
+	}
 	var answer ast.Data
-	if r.Unknown = program.HasUnknowns(); !r.Unknown {
+	if expanded != nil && !expanded.HasUnknowns() {
 		var err error
-		if answer, err = evaluator.Answer(ctx, program); err != nil {
+		if answer, err = eval.Answer(ctx, program); err != nil {
 			return err
 		}
 		r.addValue(answer)
+		if refusal, ok := errors.AsType[*ast.Error](chosen.Err); ok && refusal.Code == ast.CodeNotMath {
+			r.note("There is nothing to run: %s.", refusal.Message)
+			return nil
+		} else if chosen.Err != nil {
+			return chosen.Err
+		}
+	} else if chosen.Err != nil {
+		return r.addFirstStage(ctx, req, program)
+	} else {
+		r.Unknown = true
 	}
 
-	outcomes := planner.ArrangeModes(ctx, program, req.options)
-	chosen, written := outcomes[req.options.Mode], outcomes[planner.AsWritten]
-	if chosen.Err != nil {
-		return chosen.Err
-	}
 	r.addAnswers(chosen.Plan, answer)
 	r.addPrecomputed(chosen.Plan.Precomputed, program.Source)
 	if f := chosen.Plan.Forgone; f != nil {
 		r.note("Accuracy rules out a plan of %d tasks in %d rounds. To accept it, type %v into Within (--within).", f.Tasks, f.Rounds, f.Within)
 	}
 	r.addBody(chosen.Plan)
-	r.addWrites(chosen.Plan, req.agents)
 	if r.Planned = draw(chosen); req.options.Mode == planner.AsWritten {
 		r.Written = r.Planned
 	} else {
 		r.Written = draw(written)
 	}
+	return nil
+}
+
+// expand returns a program as calls and single operations, or nil if it cannot be put so.
+func expand(ctx context.Context, program *ast.Program, written *planner.Plan) *graph.Graph {
+	if written != nil {
+		return written.Graph
+	}
+	expanded, _ := eval.Expand(ctx, program) // the planner reports any fault
+	return expanded
+}
+
+// addFirstStage draws the start of a program that no single body can do.
+func (r *report) addFirstStage(ctx context.Context, req *request, program *ast.Program) error {
+	stages, err := client.Begin(ctx, program, req.options, false)
+	if err != nil {
+		return err
+	}
+	plan, err := stages.Next(ctx)
+	if plan == nil {
+		return err
+	}
+	r.Unknown, r.Planned = true, drawPlan(plan, nil)
+	r.addBody(plan)
+	r.Body = ""
+	r.note("No single body can do this, so there is no JSON to copy. A run goes in stages, each planned from the answers so far.")
 	return nil
 }
 
@@ -151,18 +190,22 @@ func (r *report) addBody(plan *planner.Plan) {
 	if plan.Rounded {
 		r.note(agent.RoundedNote)
 	}
-	if len(plan.Tasks) > maxBodyTasks {
-		r.note("This page copies and runs at most %d tasks.", maxBodyTasks)
-		return
-	}
-	body, err := emit.AppendCompose(nil, plan, compose.DefaultAgentID, compose.Indented)
+	body, err := bodyOf(plan)
 	if err != nil {
 		r.note("There is no JSON: %v.", err)
 		return
 	}
-	if r.Body, r.Runs = string(body), agent.Serves(plan.Target); !r.Runs {
+	if r.Body, r.Runs = body, agent.Serves(plan.Target); !r.Runs {
 		r.note("This server's agent lacks the tools of %s. To run the JSON, put your own agent's id in it.", plan.Target.Name)
 	}
+}
+
+func bodyOf(plan *planner.Plan) (string, error) {
+	if len(plan.Tasks) > maxBodyTasks {
+		return "", fmt.Errorf("this page copies and runs at most %d tasks at a time", maxBodyTasks)
+	}
+	body, err := emit.AppendCompose(nil, plan, compose.DefaultAgentID, compose.Indented)
+	return string(body), err
 }
 
 // fraction spells a value that no decimal can, if it takes few digits.
@@ -192,6 +235,9 @@ func drawPlan(plan *planner.Plan, results []picture.Result) *drawing {
 	var svg strings.Builder
 	_ = picture.Run(&svg, plan, results) // a Builder never fails
 	d := &drawing{Tasks: len(plan.Tasks), Rounds: plan.Cost().Rounds, SVG: svg.String()}
+	if plan.Cut != nil {
+		d.Cut = plan.Cut.Error()
+	}
 	if len(plan.Tasks) <= maxBodyTasks {
 		for _, task := range plan.Tasks {
 			d.Boxes = append(d.Boxes, box{Round: task.Round, Start: task.Span.Start, End: task.Span.End})

@@ -11,9 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/calcc-dev/calcc/eval"
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/hint"
@@ -39,8 +36,8 @@ type request struct {
 	Mode       string `json:"mode"`
 	Precompute bool   `json:"precompute"`
 	Within     string `json:"within"` // as it was typed
-	// Tasks is what the router said of each task, once the plan has been run.
-	Tasks []platform.Task `json:"tasks"`
+	// Stages is what the router said of each task, for each stage that has been run.
+	Stages [][]platform.Task `json:"stages"`
 
 	options planner.Options
 	agents  namedAgents
@@ -66,7 +63,7 @@ func (r *request) decode(body []byte) error {
 }
 
 // filler adds to a report what it finds out about a request's program.
-type filler func(*report, context.Context, *request, *graph.Graph) error
+type filler func(*report, context.Context, *request, *ast.Program) error
 
 // reporter answers a request with a report. A program that is refused is still
 // answered with 200, since half of what a person types is not yet a program.
@@ -95,7 +92,7 @@ func (h reporter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return err
 		}
 		req.agents = callable
-		program, err := eval.Load(ctx, req.Source, grammar.Options{Agents: callable.declare()})
+		program, err := grammar.ParseContext(ctx, req.Source, grammar.Options{Agents: callable.declare()})
 		if err != nil {
 			return err
 		}

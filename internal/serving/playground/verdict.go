@@ -5,57 +5,55 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/calcc-dev/calcc/eval/graph"
-
 	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/ast/number"
 	"github.com/calcc-dev/calcc/internal/library/evaluator"
-	"github.com/calcc-dev/calcc/internal/running/check"
-	"github.com/calcc-dev/calcc/internal/running/dispatch"
+	"github.com/calcc-dev/calcc/internal/running/client"
 	"github.com/calcc-dev/calcc/internal/serving/abridge"
 	"github.com/calcc-dev/calcc/planner"
 )
 
-// addVerdict is the filler for a plan that the page has run. The same form always
-// gives the same plan, so nothing is kept between the two requests.
-func (r *report) addVerdict(ctx context.Context, req *request, program *graph.Graph) error {
-	chosen := planner.ArrangeModes(ctx, program, req.options)[req.options.Mode]
-	if chosen.Err != nil {
-		return chosen.Err
+// addVerdict gives the value of a run that has passed, and says how far the agent's answer to the last plan bears it out.
+func (r *report) addVerdict(ctx context.Context, req *request, last *planner.Plan, result client.Result) error {
+	if result.True != nil {
+		r.addValue(result.True.Answer)
 	}
-	plan := chosen.Plan
-	if len(req.Tasks) != len(plan.Tasks) {
-		return &ast.Error{Code: ast.CodeRemote, Message: fmt.Sprintf("the plan has %d tasks, and %d were run", len(plan.Tasks), len(req.Tasks))}
+	switch r.Agreement = "The tools' answers give " + r.Value; {
+	case result.Unconfirmed != nil:
+		r.Unconfirmed = true
+		r.Agreement += ". That was worked out here, and the agent has not confirmed it: " + result.Unconfirmed.Error()
+	case last == nil:
+	case last.Answer.Kind == ast.KindNumber && last.Tasks[last.Answer.Number].IsExact():
+		r.Agreement = "The agent agrees exactly: " + r.Value
+	case result.Checked.Program != nil && last.Cut == nil:
+		return r.addAgreement(ctx, req, last, result)
 	}
-	statuses := make([]dispatch.Status, len(req.Tasks))
-	for i, task := range req.Tasks {
-		var err error
-		if statuses[i], err = task.Read(); err != nil {
-			return err
-		}
-	}
-	run := check.Run{Program: program, Plan: plan, Status: func(task int) dispatch.Status { return statuses[task] }}
-	run.Limits.Within = req.options.Within
-	r.addWrites(plan, req.agents)
-	r.addFates(run)
-	result, err := r.judge(ctx, run)
-	if err != nil {
-		return err
-	}
-	truth, err := evaluator.Answer(ctx, result.Program)
-	if err != nil {
-		return err
-	}
-	r.addValue(truth)
-	r.addAnswers(plan, truth)
+	return nil
+}
 
-	// Both are printed the same way, so they look different only if they are.
-	theirs := abridge.Answer(ast.Map(result.Answer, func(x float64) number.Value {
+// addAgreement compares what single operations gave with their true values.
+func (r *report) addAgreement(ctx context.Context, req *request, last *planner.Plan, result client.Result) error {
+	truth, err := evaluator.Answer(ctx, result.Checked.Program)
+	if err != nil {
+		return err
+	}
+	if result.True == nil {
+		r.addValue(truth)
+	}
+	given := ast.Map(result.Checked.Answer, func(x float64) number.Value {
 		value, _ := number.Parse(strconv.FormatFloat(x, 'g', -1, 64)) // a checked answer is finite
 		return value
-	}), maxValue)
+	})
+	if len(req.Stages) == 1 {
+		r.addAnswers(last, truth)
+	} else if truth.Kind == ast.KindList && len(truth.Items) == 1 { // a later stage lists the numbers that it computes, even one
+		truth, given = truth.Items[0], given.Items[0]
+	}
+
+	// Both are printed the same way, so they look different only if they are.
+	theirs := abridge.Answer(given, maxValue)
 	switch r.Agreement = "The agent agrees: " + r.Value; {
-	case theirs == r.Value:
+	case theirs == abridge.Answer(truth, maxValue):
 	case req.Within != "":
 		r.Agreement += fmt.Sprintf(", to within %v: it gave %s", req.options.Within, theirs)
 	default:

@@ -1,15 +1,15 @@
 package playground
 
 import (
+	"fmt"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/calcc-dev/calcc/ast"
 	"github.com/calcc-dev/calcc/emit"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
 	"github.com/calcc-dev/calcc/internal/running/check"
 	"github.com/calcc-dev/calcc/internal/running/dispatch"
-	"github.com/calcc-dev/calcc/internal/running/platform"
 	"github.com/calcc-dev/calcc/planner"
 )
 
@@ -27,30 +27,24 @@ var fates = map[dispatch.Fate]string{
 	dispatch.FateNotStarted: "not made",
 }
 
-// addWrites lists every write, since the one that matters may be the last.
-func (r *report) addWrites(plan *planner.Plan, named namedAgents) {
-	if len(plan.Tasks) > maxBodyTasks {
-		return // the page does not run it
-	}
+// writesOf lists every write, since the one that matters may be the last.
+func writesOf(plan *planner.Plan) (writes []write) {
 	for _, step := range emit.Steps(plan) {
-		if step.Call == nil || named.reads(step.Call.AgentID, step.Call.Tool) {
-			continue
+		if call := plan.Calls[plan.Tasks[step.Task].Node]; step.Call != nil && call != nil && call.IsWrite {
+			writes = append(writes, write{Task: step.Task, Call: spellCall(step)})
 		}
-		r.Writes = append(r.Writes, write{Task: step.Task, Call: spellCall(step)})
 	}
+	return writes
 }
 
-// addFates says what became of each write, and gives one that completed the arguments that it got.
-func (r *report) addFates(run check.Run) {
-	made := map[int]emit.Step{}
-	for _, step := range run.Steps() {
-		made[step.Task] = step
-	}
+// addFates says what became of each write of a stage. Those that were sent come with the arguments that they got.
+func (r *report) addFates(run check.Run, sent []ast.Write) {
+	r.Writes = writesOf(run.Plan)
 	for i := range r.Writes {
 		w := &r.Writes[i]
-		w.Fate = fates[run.Status(w.Task).Fate()]
-		if step, ok := made[w.Task]; ok {
-			w.Call = spellCall(step)
+		fate := run.Status(w.Task).Fate()
+		if w.Fate = fates[fate]; fate != dispatch.FateNotStarted {
+			w.Call, sent = fmt.Sprintf("t%d = %s", w.Task, sent[0].Call), sent[1:]
 		}
 	}
 }
@@ -62,9 +56,34 @@ func spellCall(step emit.Step) string {
 	return shorten.End(strings.TrimSpace(line.String()), maxValue)
 }
 
-// reads reports whether a tool was registered as one that changes nothing.
-func (named namedAgents) reads(agentID, tool string) bool {
-	return slices.ContainsFunc(named, func(a namedAgent) bool {
-		return a.ID == agentID && slices.ContainsFunc(a.Capabilities.Tools, func(t platform.Tool) bool { return t.Name == tool && t.Reads() })
-	})
+// laterWrites quotes the writes in a program's text that are not in plan.
+func laterWrites(program *ast.Program, plan *planner.Plan, named namedAgents) (quotes []string) {
+	listed := map[ast.Span]bool{}
+	for _, call := range plan.Calls {
+		listed[call.Span] = true
+	}
+	for id, node := range program.Nodes {
+		if node.Kind != ast.ToolCallExpr || listed[node.Span] {
+			continue
+		}
+		listed[node.Span] = true
+		if parts := program.Children(ast.ID(id)); !named.reads(program.Text(parts[0]), program.Text(parts[1])) {
+			quotes = append(quotes, shorten.End(program.Source[node.Span.Start:node.Span.End], maxValue))
+		}
+	}
+	return quotes
+}
+
+// reads reports whether a tool, named as in a program, was registered as one that changes nothing.
+func (named namedAgents) reads(agent, tool string) (reads bool) {
+	for _, a := range named {
+		for _, t := range a.Capabilities.Tools {
+			if a.name == agent && (t.Name == tool || strings.ReplaceAll(t.Name, "-", "_") == tool) {
+				if reads = t.Reads(); !reads {
+					return false
+				}
+			}
+		}
+	}
+	return reads
 }

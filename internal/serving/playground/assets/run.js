@@ -1,10 +1,10 @@
-// The Run button: one press sends the plan once, and shows what became of it.
+// The Run button: one press sends each stage of the plan once, and shows what became of it.
 
 import { Refused, Unauthorized, call } from "./api.js";
 import { readForm } from "./form.js";
 import { latest, noteTrouble, refresh } from "./report.js";
 import { follow, insist, isFinished } from "./router.js";
-import { $, pictures, say, showFailures, showValue, showWrites } from "./view.js";
+import { $, pictures, say, showFailures, showStages, showValue, showWrites } from "./view.js";
 
 let busy = false;
 
@@ -16,7 +16,7 @@ export async function run() {
     const signal = refresh();
     const report = await latest;
     if (report.error instanceof Unauthorized) $("key").focus();
-    if (report.runs && (!report.writes || (await consent(report.writes, signal)))) await send(report, signal);
+    if (report.runs) await new Run(signal).finish();
   } finally {
     setBusy(false);
   }
@@ -28,9 +28,10 @@ function setBusy(value) {
   $("run").setAttribute("aria-disabled", value);
 }
 
-async function consent(writes, signal) {
+async function consent({ writes = [], later = [], drawing }, signal) {
   const dialog = $("consent");
-  showWrites($("writes"), writes);
+  showWrites($("writes"), [...writes, ...later.map((call) => ({ call: `later: ${call}` }))]);
+  $("later").hidden = !drawing.cut;
   dialog.returnValue = "";
   dialog.showModal();
   signal.addEventListener("abort", () => dialog.close(""));
@@ -39,61 +40,113 @@ async function consent(writes, signal) {
 }
 
 // Once the form has changed, which aborts outdated, the page no longer shows the run.
-// One with writes is still followed to its end, so that their fate can be told.
-async function send({ body, planned, writes }, outdated) {
-  const form = readForm();
-  const signal = writes ? undefined : outdated;
-  const whileShown = (show) => (...args) => outdated.aborted || show(...args);
-  const light = whileShown((task, state) => pictures.planned.light(task, state));
-  let progress = "Sending the plan to the router…";
-  const tell = whileShown((outage) => (outage ? say(`${outage.message} The run may still be going on, so this page will keep asking.`, "bad") : say(progress)));
-  const onRound = whileShown((round) => {
-    progress = `Running round ${round} of ${planned.rounds}…`;
-    pictures.planned.follow();
-    tell();
+// One that may write is still taken to its end, so that it is not left half done, and its writes' fate can be told.
+class Run {
+  form = readForm();
+  replies = []; // by stage, the router's last word on each task
+  drawings = []; // by stage
+  writes = []; // by stage
+  agreed = false; // to the writes
+  progress = "";
+
+  constructor(outdated) {
+    this.outdated = outdated;
+  }
+
+  get signal() {
+    return this.agreed ? undefined : this.outdated;
+  }
+
+  whileShown = (show) => (...args) => this.outdated.aborted || show(...args);
+  light = this.whileShown((task, state) => pictures.planned.light(task, state));
+  draw = this.whileShown((ended) => this.drawings.length > 0 && showStages(this.drawings, { ended }));
+  tell = this.whileShown((outage) => {
+    if (outage) say(`${outage.message} The run may still be going on, so this page will keep asking.`, "bad");
+    else say(this.progress);
   });
 
-  for (const task of planned.boxes.keys()) light(task, "pending");
-  record(writes?.map((write) => ({ ...write, fate: "waiting…" })));
-  tell();
-  let tasks;
-  try {
-    const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-"); // by which the server knows a repeat
-    tasks = await call(`playground/run/${ticket}`, { body, signal });
-    await follow(tasks, planned, { signal, light, onRound, onOutage: tell });
-    const verdict = await insist("playground/check", { body: JSON.stringify({ ...form, tasks }), signal, onOutage: tell });
-    if (!verdict.planned) throw verdict.error;
-    record(verdict.writes);
-    whileShown(showVerdict)(verdict);
-  } catch (error) {
-    const refused = !tasks && error instanceof Refused;
-    const fate = (task) => (refused ? "not made" : tasks?.[task].state === "completed" ? "made" : "may have been made");
-    record(writes?.map((write) => ({ ...write, fate: fate(write.task) })));
-    if (outdated.aborted) return;
-    for (const task of planned.boxes.keys()) if (!isFinished(tasks?.[task])) light(task, refused ? "skipped" : "unknown");
-    say(refused ? "Nothing was run." : "How the run ended is not known.", "bad");
-    showFailures({ message: error.message });
-    noteTrouble(error);
-    if (error instanceof Unauthorized) return $("key").focus();
+  async finish() {
+    try {
+      let report = await this.check();
+      for (; report.next; report = await this.check()) {
+        if (report.next.mayWrite && !this.agreed && !(this.agreed = await consent(report.next, this.outdated))) return;
+        await this.send(report.next);
+      }
+      this.draw(true);
+      this.whileShown(showVerdict)(report);
+    } catch (error) {
+      if (this.outdated.aborted) return;
+      const stage = this.replies.length + 1;
+      if (this.drawings.length === 0 || (this.refused && stage === 1)) say("Nothing was run.", "bad");
+      else say(this.refused ? `Stage ${stage} was not run.` : "How the run ended is not known.", "bad");
+      showFailures({ message: error.message });
+      noteTrouble(error);
+      if (error instanceof Unauthorized) return $("key").focus();
+    }
+    // On a phone the verdict starts at the foot of the screen, or below it.
+    if (!this.outdated.aborted) for (const id of ["failures", "status"]) $(id).scrollIntoView({ block: "nearest" });
   }
-  // On a phone the verdict starts at the foot of the screen, or below it.
-  if (!outdated.aborted) for (const id of ["failures", "status"]) $(id).scrollIntoView({ block: "nearest" });
+
+  // Has the stages so far judged, and returns a report with the verdict or the next stage.
+  async check() {
+    const last = this.replies.length - 1;
+    const options = { body: JSON.stringify({ ...this.form, stages: this.replies }), signal: this.signal, onOutage: this.tell };
+    const report = await (last < 0 ? call : insist)("playground/check", options);
+    if (report.planned) {
+      this.drawings[last] = report.planned;
+      this.record(last, report.writes);
+    } else if (report.error) throw report.error;
+    return report;
+  }
+
+  async send({ body, drawing, writes }) {
+    const { signal, light, tell } = this;
+    const index = this.drawings.push(drawing) - 1;
+    const stage = index > 0 || drawing.cut ? `stage ${index + 1}` : "";
+    const onRound = this.whileShown((round) => {
+      this.progress = `Running ${stage && `${stage}, `}round ${round} of ${drawing.rounds}…`;
+      pictures.planned.follow();
+      tell();
+    });
+    const record = (fate) => this.record(index, writes?.map((write) => ({ ...write, fate: fate(write.task) })));
+
+    this.draw(false);
+    for (const task of drawing.boxes.keys()) light(task, "pending");
+    record(() => "waiting…");
+    this.progress = `Sending ${stage || "the plan"} to the router…`;
+    tell();
+    let tasks;
+    try {
+      const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-"); // by which the server knows a repeat
+      tasks = await call(`playground/run/${ticket}`, { body, signal });
+      await follow(tasks, drawing, { signal, light, onRound, onOutage: tell });
+      this.replies.push(tasks);
+    } catch (error) {
+      this.refused = !tasks && error instanceof Refused;
+      for (const task of drawing.boxes.keys()) if (!isFinished(tasks?.[task])) light(task, this.refused ? "skipped" : "unknown");
+      throw error;
+    } finally {
+      // This stands until the server has judged the stage.
+      record((task) => (this.refused ? "not made" : tasks?.[task].state === "completed" ? "made" : "may have been made"));
+    }
+  }
+
+  // The list of writes outlasts any change to the form, until other writes are sent.
+  record(index, writes) {
+    if (!writes) return;
+    const stage = index > 0 || this.drawings[0].cut ? `stage ${index + 1}, ` : "";
+    this.writes[index] = writes.map(({ call, fate }) => ({ call: stage + call, fate }));
+    showWrites($("fates"), this.writes.flat());
+    $("ledger").hidden = false;
+  }
 }
 
 function showVerdict(verdict) {
-  pictures.planned.fillIn(verdict.planned);
   if (verdict.error) {
     say("The run failed.", "bad");
     showFailures(verdict.error);
   } else {
     showValue(verdict);
-    say(verdict.agreement, "good");
+    say(verdict.agreement, verdict.unconfirmed ? "" : "good");
   }
-}
-
-// The list of writes outlasts any change to the form, until other writes are sent.
-function record(writes) {
-  if (!writes) return;
-  showWrites($("fates"), writes);
-  $("ledger").hidden = false;
 }

@@ -7,6 +7,8 @@ export const $ = (id) => document.getElementById(id);
 
 export const pictures = { written: new Picture($("written")), planned: new Picture($("planned")) };
 
+const costs = ["rounds", "tasks"];
+
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 export function say(text, tone = "") {
@@ -20,9 +22,10 @@ export function show(report) {
   $("source").setAttribute("aria-invalid", Boolean(error?.line));
   showValue(report);
   showFact("reading", report.reading);
-  for (const cost of ["rounds", "tasks"]) showCost(cost, written?.[cost], planned?.[cost]);
+  for (const cost of costs) showCost(cost, written?.[cost], written && planned[cost]); // a first stage's are not the program's
 
-  $("run").disabled = $("copy-curl").disabled = !report.runs;
+  $("run").disabled = !report.runs;
+  $("copy-curl").disabled = !report.runs || !report.body;
   $("copy-json").disabled = $("json").hidden = !report.body;
   $("body").textContent = report.body ?? "";
   $("notes").hidden = !report.notes;
@@ -31,10 +34,38 @@ export function show(report) {
   // Through an error the last pictures stay, faded, so that typing does not shake the page.
   $("plans").inert = !planned;
   if (!error) $("plans").hidden = !planned;
-  if (planned) {
-    for (const name in pictures) pictures[name].show(report[name]);
-    for (const name in pictures) pictures[name].open();
-  }
+  $("stages").hidden = true;
+  if (!planned) return;
+  $("written").hidden = !written;
+  pictures.written.show(written ?? {});
+  showStages([planned]);
+  pictures.written.open();
+}
+
+// Draws one of a run's stages so far. Unless there is only one, it lists them, each with why it ends.
+export function showStages(drawings, { shown = drawings.length - 1, ended = false } = {}) {
+  const staged = drawings.length > 1 || Boolean(drawings[0].cut);
+  $("stage").textContent = staged ? `Stage ${shown + 1}` : "Planned";
+  $("stages").hidden = !staged;
+  if (staged) $("answers").hidden = true; // which names the tasks of a single body
+  $("stages").replaceChildren(...drawings.map(({ cut }, index) => {
+    const button = element("button", "", `Stage ${index + 1}`);
+    button.setAttribute("aria-current", index === shown);
+    button.disabled = !ended; // until then, the picture belongs to the stage that is running
+    button.onclick = () => {
+      showStages(drawings, { shown: index, ended });
+      $("stages").querySelectorAll("button")[index].focus();
+    };
+    const item = element("li", "", "");
+    item.append(button, cut ? `ends at ${cut}` : index < drawings.length - 1 ? "ends, and the rest is planned from its answers" : "is the last");
+    return item;
+  }));
+  if (!ended) $("stages").scrollTop = $("stages").scrollHeight;
+  if (ended && staged) for (const cost of costs) showCost(cost, undefined, drawings.reduce((sum, drawing) => sum + drawing[cost], 0));
+
+  if (drawings[shown].boxes?.[0].state) return pictures.planned.fillIn(drawings[shown]);
+  pictures.planned.show(drawings[shown]);
+  pictures.planned.open();
 }
 
 // Shows what is known of the answer, from a report or from the verdict on a run.

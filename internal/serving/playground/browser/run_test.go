@@ -130,7 +130,7 @@ func TestOnePressIsOneRun(t *testing.T) {
 
 func TestRunAsksBeforeAWrite(t *testing.T) {
 	m := newMarket(t)
-	p := open(t, m.register(site("")), purchase+" + "+quote)
+	p := open(t, m.register(site("")), purchase+" + 45")
 	p.click("#run")
 	p.until(`consent.open`)
 	assert.Equal(t, `t0 = market_data.buy(symbol="AAPL", shares=3)`, p.text("#writes"))
@@ -139,7 +139,7 @@ func TestRunAsksBeforeAWrite(t *testing.T) {
 	p.screenshot("consent")
 	p.click("#decline")
 	p.untilIdle()
-	assert.Zero(t, m.calls("buy")+m.calls("get-quote"))
+	assert.Zero(t, m.calls("buy"))
 
 	p.click("#run")
 	p.click("#agree")
@@ -171,7 +171,7 @@ func TestAWriteIsFollowedThroughAnEdit(t *testing.T) {
 func TestAFailingCallBesideOthers(t *testing.T) {
 	p := open(t, newMarket(t).register(site("")), `a = market_data.get_quote(symbol="").bid
 b = market_data.get_quote(symbol="AAPL").ask
-a + 1, calc.sqrt(x=b * 2)`)
+a + calc.sqrt(x=b * 2)`)
 	p.click("#run")
 	p.untilStatus("The run failed")
 	assert.ElementsMatch(t, []string{"failed", "completed", "completed", "completed", "skipped"},

@@ -87,7 +87,7 @@ func TestAnExampleDoesNotDestroyTypedText(t *testing.T) {
 func TestUndoTakesBackAnExamplesSettings(t *testing.T) {
 	p := open(t, site(""), "12*34")
 	p.choose("mode", "tasks")
-	p.choose("examples", evaluate[string](p, `examples.querySelector("[data-target]").value`))
+	p.choose("examples", evaluate[string](p, `examples.querySelector("[value^=sqrt]").value`))
 	evaluate[bool](p, `source.focus(), true`)
 	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
 	p.until(`value.textContent === "408" && target.value === "edenlayer" && mode.value === "tasks"`)
