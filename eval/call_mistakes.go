@@ -89,6 +89,10 @@ func (m *Interpreter) noFunction(site callSite) {
 		m.refuse(ast.CodeSyntax, span, "calcc has no "+name,
 			"write a comprehension, as in [f(x) for x in xs if c]; list({x: 1 for x in xs}) drops repeats")
 		return
+	case "date", "days", "datetime", "timedelta", "strptime", "datedif":
+		m.refuse(ast.CodeSyntax, span, "calcc has no dates, and so no "+name,
+			"dates such as \"2025-03-11\" compare in order as text; for days between two, get the dates first, then write their parts as numbers")
+		return
 	case "next":
 		m.refuse(ast.CodeSyntax, span, "calcc has no next", "take the first of a list, as in [x for x in xs if c][0], or break out of a loop")
 		return

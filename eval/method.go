@@ -38,7 +38,7 @@ func (m *Interpreter) checkMethod(id ast.ID) bool {
 	case !ok:
 		m.refuse(ast.CodeSyntax, span, "there is no method "+ast.Clip(name),
 			"a list has append, sort, count and index, and a record has keys, values, items and get.\n"+
-				"join lists with xs += ys, and drop items with a slice; "+textHint)
+				"join lists with xs += ys, group with d[k] = d.get(k, []) + [x], and drop items with a slice; "+textHint)
 	case len(args) < counts[0] || len(args) > counts[1] || slices.ContainsFunc(args, misfit):
 		m.refuse(ast.CodeSyntax, m.span(id), "these arguments do not fit "+name,
 			"write keys(), values(), items(), get(key, default), count(x), index(x), append(x) or sort(key=f, reverse=true)")

@@ -149,7 +149,7 @@ func (m *Interpreter) noMember(v value, name string, span ast.Span) value {
 	case kindFailed:
 		return failed
 	case kindRecord:
-		hint := "write .get(" + string(ast.AppendQuoted(nil, ast.Clip(name))) + ", 0) if it may be missing"
+		hint := "name one that it has; only if some records lack this one, write .get(" + string(ast.AppendQuoted(nil, ast.Clip(name))) + ", 0)"
 		if isMethod(name) {
 			hint = "write ." + name + "() for the method"
 		}

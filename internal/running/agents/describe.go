@@ -111,6 +111,9 @@ func wholeSignature(tool platform.Tool, reads bool) string {
 		lines = append(lines, "It may change something.")
 	}
 	lines = append(lines, input.Notes(depth)...)
+	if len(tool.OutputSchema) == 0 && reads {
+		lines = append(lines, "It does not say what it answers: call it alone to see its members.")
+	}
 	for _, note := range output.Notes(depth) {
 		lines = append(lines, "-> "+note)
 	}

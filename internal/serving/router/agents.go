@@ -87,8 +87,8 @@ func decodeRegistration(body []byte) (platform.Registration, error) {
 	switch {
 	case r.Name == "":
 		return r, errors.New("name is missing")
-	case len(r.Capabilities.Tools) == 0:
-		return r, errors.New("capabilities.tools lists no tool")
+	case r.Capabilities.Tools == nil:
+		return r, errors.New("capabilities.tools is missing")
 	}
 	return r, nil
 }

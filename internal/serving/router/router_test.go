@@ -91,6 +91,7 @@ func TestRegistration(t *testing.T) {
 		with("mcpUrl", api.URL, `{"$ref": "#"}`):                                                                    201,
 		with("mcpUrl", api.URL, `{"$ref": "other.json"}`):                                                           201,
 		with("mcpUrl", strings.Repeat("x", 300<<10), `{}`):                                                          413,
+		`{"name": "n", "mcpUrl": "` + api.URL + `", "capabilities": {"tools": []}}`:                                 201,
 		`{"name": "n", "mcpUrl": "` + api.URL + `"}`:                                                                400,
 	} {
 		status, reply := api.Do("POST", "/agents", body)
