@@ -56,7 +56,7 @@ func TestASlowAgentIsPickedUpWhenItIsReady(t *testing.T) {
 	assert.Contains(t, description(), "slow.add(a: number, b: number)")
 	described, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "describe", Arguments: map[string]string{"tool": "slow.add"}})
 	require.NoError(t, err)
-	assert.Equal(t, Result("slow.add(a: number, b: number)", nil).Content, described.Content)
+	assert.Equal(t, Result("slow.add(a: number, b: number)\nIt does not say what it answers: call it alone to see its members.", nil).Content, described.Content)
 }
 
 // A client gives a model this list at every turn. Its JSON has about four bytes to a token.
