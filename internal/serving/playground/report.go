@@ -53,24 +53,6 @@ type report struct {
 	Unconfirmed bool    `json:"unconfirmed,omitempty"` // the value is true, though the agent did not give it
 }
 
-// drawing is a plan in a picture, or the reason that there is no plan.
-type drawing struct {
-	Tasks   int    `json:"tasks,omitempty"`
-	Rounds  int    `json:"rounds,omitempty"`
-	SVG     string `json:"svg,omitempty"`
-	Boxes   []box  `json:"boxes,omitempty"` // by task, unless there are too many to run
-	Refusal string `json:"refusal,omitempty"`
-	Cut     string `json:"cut,omitempty"` // why the plan is a stage, which ends before the program does
-}
-
-// box ties a task to its round, and to its bytes of the source.
-type box struct {
-	Round int   `json:"round"`
-	Start int32 `json:"start"`
-	End   int32 `json:"end"`
-	State state `json:"state,omitempty"` // after a run
-}
-
 // addPlans is the filler for a form that has changed.
 func (r *report) addPlans(ctx context.Context, req *request, program *ast.Program) error {
 	outcomes := planner.CompileModes(ctx, program, req.options)
@@ -79,25 +61,26 @@ func (r *report) addPlans(ctx context.Context, req *request, program *ast.Progra
 	if expanded != nil {
 		r.Reading = shorten.Counted(graph.Format(expanded), maxReading)
 	}
+	hasCalls := expanded == nil || expanded.HasUnknowns()
 	var answer ast.Data
-	if expanded != nil && !expanded.HasUnknowns() {
+	if !hasCalls {
 		var err error
 		if answer, err = eval.Answer(ctx, program); err != nil {
 			return err
 		}
 		r.addValue(answer)
-		if refusal, ok := errors.AsType[*ast.Error](chosen.Err); ok && refusal.Code == ast.CodeNotMath {
-			r.note("There is nothing to run: %s.", refusal.Message)
-			return nil
-		} else if chosen.Err != nil {
-			return chosen.Err
-		}
-	} else if chosen.Err != nil {
+	}
+	switch refusal, isRefused := errors.AsType[*ast.Error](chosen.Err); {
+	case isRefused && hasCalls:
 		return r.addFirstStage(ctx, req, program)
-	} else {
-		r.Unknown = true
+	case isRefused && refusal.Code == ast.CodeNotMath:
+		r.note("There is nothing to run: %s.", refusal.Message)
+		return nil
+	case chosen.Err != nil:
+		return chosen.Err
 	}
 
+	r.Unknown = hasCalls
 	r.addAnswers(chosen.Plan, answer)
 	r.addPrecomputed(chosen.Plan.Precomputed, program.Source)
 	if f := chosen.Plan.Forgone; f != nil {
@@ -221,27 +204,4 @@ func fraction(value number.Value) string {
 		return ""
 	}
 	return text
-}
-
-func draw(outcome planner.Outcome) *drawing {
-	if outcome.Err != nil {
-		return &drawing{Refusal: outcome.Err.Error()}
-	}
-	return drawPlan(outcome.Plan, nil)
-}
-
-// drawPlan shows the results of a run, if there are any.
-func drawPlan(plan *planner.Plan, results []picture.Result) *drawing {
-	var svg strings.Builder
-	_ = picture.Run(&svg, plan, results) // a Builder never fails
-	d := &drawing{Tasks: len(plan.Tasks), Rounds: plan.Cost().Rounds, SVG: svg.String()}
-	if plan.Cut != nil {
-		d.Cut = plan.Cut.Error()
-	}
-	if len(plan.Tasks) <= maxBodyTasks {
-		for _, task := range plan.Tasks {
-			d.Boxes = append(d.Boxes, box{Round: task.Round, Start: task.Span.Start, End: task.Span.End})
-		}
-	}
-	return d
 }
