@@ -93,12 +93,15 @@ func (e Ended) reportSteps(plan *planner.Plan) {
 }
 
 // Check judges the run of a plan that is the whole of its program.
-func (e Ended) Check(ctx context.Context, plan *planner.Plan) (check.Result, error) {
+func (e Ended) Check(ctx context.Context, plan *planner.Plan) (result check.Result, err error) {
 	e.reportSteps(plan)
-	if err := e.failure(plan); err != nil {
-		return check.Result{}, err
+	if err = e.failure(plan); err == nil {
+		result, err = e.run(plan).Check(ctx)
 	}
-	return e.run(plan).Check(ctx)
+	if err != nil {
+		return check.Result{}, e.withWrites(err, plan)
+	}
+	return result, nil
 }
 
 // Run sends a plan that is the whole of its program, and checks the answer.

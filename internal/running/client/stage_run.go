@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/calcc-dev/calcc/ast"
-	"github.com/calcc-dev/calcc/emit/compose"
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/internal/library/reply"
 	"github.com/calcc-dev/calcc/internal/library/shorten"
@@ -155,39 +153,11 @@ func respelled(text string) string {
 	return string(eval.AppendJSON(nil, d))
 }
 
-var fates = map[dispatch.Fate]ast.Fate{dispatch.FateMade: ast.FateMade, dispatch.FateFailed: ast.FateRefused, dispatch.FateUnknown: ast.FateUnknown}
-
-// writes lists those that were sent, or may yet be.
-func (r *stageRun) writes() (writes []ast.Write) {
-	for _, task := range r.calls(true) {
-		if fate, isSent := fates[r.status(task).Fate()]; isSent {
-			writes = append(writes, ast.Write{Call: r.spell(task), Fate: fate})
+func (r *stageRun) writes() []ast.Write {
+	return r.sent(r.calls(true), func(task int) string {
+		if call := r.call(task); call.Args != nil && !r.misfed[task] {
+			return call.String()
 		}
-	}
-	return writes
-}
-
-// spell returns a call with the arguments that it was given, as far as they are known.
-func (r *stageRun) spell(task int) string {
-	t := &r.plan.Tasks[task]
-	if call := r.call(task); call.Args != nil && !r.misfed[task] {
-		return call.String()
-	}
-	operand := func(dst []byte, i int) []byte {
-		arg := t.Args[i]
-		if arg.Task < 0 {
-			return compose.AppendNumber(dst, arg.Value)
-		}
-		if status := r.status(arg.Task); status.State == dispatch.Completed {
-			if value, err := reply.Field(status.Text, cmp.Or(arg.Name, reply.Whole)); err == nil {
-				return eval.AppendJSON(dst, value)
-			}
-		}
-		return append(dst, "…"...)
-	}
-	args := make([]string, len(t.Call.Params))
-	for i, param := range t.Call.Params {
-		args[i] = param.Name + "=" + shorten.Middle(string(param.Append(nil, operand)), shownValue)
-	}
-	return t.Call.Agent + "." + t.Call.Tool + "(" + strings.Join(args, ", ") + ")"
+		return r.spell(&r.plan.Tasks[task])
+	})
 }

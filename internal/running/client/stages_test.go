@@ -185,3 +185,16 @@ func TestANumberGoesToATextParameterAsItWasWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedBodyListsItsCalls(t *testing.T) {
+	s := openShop(t)
+	for name, route := range s.routes() {
+		stages, err := Begin(t.Context(), s.parse(t, "t.put(v=7); t.decline(v=2); t.put(v=3)"), on("calcc"), false)
+		require.NoError(t, err)
+		plan, err := stages.Next(t.Context())
+		require.NoError(t, err)
+		plan.Calls = nil // as in a plan that was read from a body
+		_, err = Run(t.Context(), route, plan, Options{})
+		assert.Equal(t, []ast.Write{{Call: "t.put(v=7)", Fate: ast.FateMade}, {Call: "t.decline(v=2)", Fate: ast.FateRefused}}, writesIn(t, err), name)
+	}
+}
