@@ -90,6 +90,9 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) headline() string {
+	if e.Code == CodeStopped { // which is no fault of any place in the text
+		return Printable(e.Message)
+	}
 	line, column := e.Position()
 	return strconv.Itoa(line) + ":" + strconv.Itoa(column) + ": " + Printable(e.Message)
 }

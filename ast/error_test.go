@@ -2,6 +2,7 @@ package ast_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -69,4 +70,9 @@ func FuzzErrorReport(f *testing.F) {
 		require.Less(t, len(report), 2000)
 		require.False(t, strings.ContainsFunc(report, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }))
 	})
+}
+
+func TestAStopHasNoPlace(t *testing.T) {
+	err := ast.AfterWrites(errors.New("interrupted"), []ast.Write{{Call: "t.put(v=1)", Fate: ast.FateMade}})
+	assert.EqualError(t, err, "interrupted; writes made: t.put(v=1)")
 }

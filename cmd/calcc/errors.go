@@ -109,6 +109,9 @@ func describe(err error) string {
 		}
 		first := *positioned
 		first.Others = nil
+		if first.Code == ast.CodeStopped { // it has no place in the file
+			path = ""
+		}
 		reports := []string{path + first.Report()}
 		for _, other := range positioned.Others {
 			reports = append(reports, path+other.Report())
