@@ -16,14 +16,9 @@ import (
 func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
 	if c.csv {
 		s := &sheetFormat{cmd: cmd, evaluate: c.evaluate}
-		return c.input.rows(cmd, args, rowFormat{batchFormat: batchFormat{s.result, lineFailure(cmd)}, prepared: s.prepared, sheet: s})
+		return c.input.rows(cmd, args, rowFormat{batchFormat: batchFormat{s.result, lineFailure(cmd)}, prepared: s.prepared, quick: s.quick, sheet: s})
 	}
 	prepared := func(dst []byte, shape *evaluator.Prepared, values []number.Value, line int) ([]byte, bool) {
-		if !c.exact {
-			if text, ok := shape.Append(dst, values); ok {
-				return text, true
-			}
-		}
 		answer, err := shape.Answer(cmd.Context(), values)
 		if err == nil {
 			noteDoubt(cmd, answer, line)
@@ -31,7 +26,11 @@ func (c *evalCommand) runRows(cmd *cobra.Command, args []string) error {
 		}
 		return dst, err == nil
 	}
-	return c.input.rows(cmd, args, rowFormat{batchFormat: c.lineFormat(cmd), prepared: prepared})
+	format := rowFormat{batchFormat: c.lineFormat(cmd), prepared: prepared}
+	if !c.exact {
+		format.quick = (*evaluator.Printer).Append
+	}
+	return c.input.rows(cmd, args, format)
 }
 
 // sheetFormat writes a row's answer as cells, for --csv.
@@ -41,10 +40,11 @@ type sheetFormat struct {
 	evaluate     func(*cobra.Command, *ast.Program) (*eval.Result, error)
 }
 
+func (s *sheetFormat) quick(printer *evaluator.Printer, dst []byte, shape *evaluator.Prepared, values []number.Value) ([]byte, bool) {
+	return s.AppendPrepared(dst, printer, shape, values)
+}
+
 func (s *sheetFormat) prepared(dst []byte, shape *evaluator.Prepared, values []number.Value, line int) ([]byte, bool) {
-	if text, ok := s.AppendPrepared(dst, shape, values); ok {
-		return text, true
-	}
 	answer, err := shape.Answer(s.cmd.Context(), values)
 	if err == nil {
 		dst, err = s.cells(dst, &eval.Result{Answer: answer}, line)

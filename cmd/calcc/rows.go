@@ -25,6 +25,8 @@ type rowFormat struct {
 	batchFormat
 	// prepared, if set, spares most rows a program of their own.
 	prepared rowFunc
+	// quick, if set, is tried before prepared, and prints from machine words.
+	quick func(p *evaluator.Printer, dst []byte, shape *evaluator.Prepared, values []number.Value) (text []byte, ok bool)
 	// variesByShape says that prepared may write another line than a row's own program gets.
 	variesByShape bool
 	// inFlight is set if rows wait on the network, and is how many may do so at once.
@@ -149,6 +151,8 @@ func (w *rowWriter) study(rows []table.Row) {
 
 func (w *rowWriter) answer(out *batch.Output, rows []table.Row) {
 	var room table.Room
+	var printer evaluator.Printer
+	defer printer.Release()
 	ctx := w.cmd.Context()
 	for i := range rows {
 		row := &rows[i]
@@ -156,7 +160,14 @@ func (w *rowWriter) answer(out *batch.Output, rows []table.Row) {
 		if w.format.prepared != nil {
 			if shape, values := w.formula.Shape(ctx, &room, row, !w.format.variesByShape); shape != nil {
 				var text []byte
-				if text, ok = w.format.prepared(w.begin(out.Text, &room, row), shape, values, row.Line); ok {
+				begun := w.begin(out.Text, &room, row)
+				if w.format.quick != nil {
+					text, ok = w.format.quick(&printer, begun, shape, values)
+				}
+				if !ok {
+					text, ok = w.format.prepared(begun, shape, values, row.Line)
+				}
+				if ok {
 					out.Text = text
 				}
 			}

@@ -77,13 +77,17 @@ func (s *survey) readPlain(values []number.Value, cells []string, places []int) 
 
 // trusts is false of a plain number whose point, as far as is known, could part thousands.
 func (s *survey) trusts(plain string, i int) bool {
-	point := len(plain) - len(".200")
-	point &^= point >> 63 // max(point, 0), without a branch that cells of mixed lengths would defeat
-	if plain[point] != '.' || s.said != Unsaid {
+	if !mayPartThousands(plain) || s.said != Unsaid {
 		return s.said != Comma
 	}
 	mark := s.columns[i].mark.Load()
-	return mark != nil && *mark == Point
+	return mark != nil && *mark != Comma && *mark != inDoubt
+}
+
+// mayPartThousands is false if a plain number's point, if it has one, is surely its decimal mark.
+func mayPartThousands(plain string) bool {
+	point := len(plain) - len(".200")
+	return plain[point&^(point>>63)] == '.' // max(point, 0), without a branch that cells of mixed lengths would defeat
 }
 
 // valueOf reads an amount by the currency and the decimal mark of its column.

@@ -12,6 +12,7 @@ import (
 	"github.com/calcc-dev/calcc/eval"
 	"github.com/calcc-dev/calcc/grammar"
 	"github.com/calcc-dev/calcc/internal/command/table"
+	"github.com/calcc-dev/calcc/internal/library/evaluator"
 )
 
 func outcome(answer ast.Data, err error) string {
@@ -47,13 +48,13 @@ func TestShapesAgreeWithOwnPrograms(t *testing.T) {
 		require.NoError(t, err, source)
 		rows, _ := formula.Next()
 		require.Len(t, rows, rowCount)
-		shared := 0
+		shared, printer := 0, new(evaluator.Printer)
 		for _, row := range rows {
 			shape, values := formula.Shape(t.Context(), new(table.Room), &row, true)
 			if shape == nil {
 				continue
 			}
-			text, ok := shape.Append(nil, values)
+			text, ok := printer.Append(nil, shape, values)
 			if !ok {
 				continue
 			}

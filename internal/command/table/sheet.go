@@ -109,8 +109,8 @@ func (s *Sheet) AppendAnswer(dst []byte, answer ast.Data) (text []byte, fits boo
 }
 
 // AppendPrepared is AppendAnswer for a shape's answer, if machine words are enough for that.
-func (s *Sheet) AppendPrepared(dst []byte, shape *evaluator.Prepared, values []number.Value) (text []byte, ok bool) {
-	return shape.AppendAs(dst, values, s.layout)
+func (s *Sheet) AppendPrepared(dst []byte, printer *evaluator.Printer, shape *evaluator.Prepared, values []number.Value) (text []byte, ok bool) {
+	return printer.AppendAs(dst, shape, values, s.layout)
 }
 
 func appendAnswer[N any](s *Sheet, dst []byte, answer *ast.Datum[N], appendNumber func([]byte, N) []byte) (text []byte, fits bool) {

@@ -2,10 +2,10 @@ package table
 
 import (
 	"bufio"
-	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -21,7 +21,12 @@ type splitter struct {
 // split returns the first cells of a row, at most so many, and how many it has.
 // It leaves to package csv any quotation mark that does not simply enclose a cell.
 func (s *splitter) split(row *Row, separator byte, most int) (cells []string, count int, err error) {
-	text, cells, start := row.text, s.cells[:0], 0
+	text, start := row.text, 0
+	if cap(s.cells) < most {
+		most = min(most, 1+strings.Count(text, string(rune(separator))))
+		s.cells = slices.Grow(s.cells[:0], most)
+	}
+	cells = s.cells[:most]
 	quotes := quoting{afterSeparator: 1}
 	for at := 0; at < len(text); at += blockSize {
 		block := text[at:min(len(text), at+blockSize)]
@@ -29,15 +34,15 @@ func (s *splitter) split(row *Row, separator byte, most int) (cells []string, co
 		if row.hasQuotes {
 			found = quotes.outside(block, found)
 		}
-		for count += bits.OnesCount64(found); found != 0 && len(cells) < most; found &= found - 1 {
-			end := at + bits.TrailingZeros64(found)
-			cells, start = append(cells, text[start:end]), end+1
+		if count < len(cells) {
+			start = cut(cells[count:], text, start, at, found)
 		}
+		count += bits.OnesCount64(found)
 	}
-	if len(cells) < most {
-		cells = append(cells, text[start:])
+	if count < len(cells) {
+		cells[count], cells = text[start:], cells[:count+1]
 	}
-	if s.cells = cells; quotes.stray|quotes.inside != 0 {
+	if quotes.stray|quotes.inside != 0 {
 		return s.parse(text, separator, most)
 	}
 	for i := 0; i < len(cells) && row.hasQuotes; i++ {
@@ -46,6 +51,18 @@ func (s *splitter) split(row *Row, separator byte, most int) (cells []string, co
 		}
 	}
 	return cells, count + 1, nil
+}
+
+// cut fills cells from start on, as far as the separators that were found in the block at
+// this place, and returns where the next cell starts. Apart from split, its values stay in registers.
+//
+//go:noinline
+func cut(cells []string, text string, start, block int, found uint64) int {
+	for i := 0; found != 0 && i < len(cells); i, found = i+1, found&(found-1) {
+		end := block + bits.TrailingZeros64(found)
+		cells[i], start = text[start:end], end+1
+	}
+	return start
 }
 
 // blockSize is how many bytes positions takes, with a bit to spare for the end.
@@ -76,7 +93,7 @@ func (q *quoting) outside(block string, separators uint64) uint64 {
 // positions returns a bit for each byte of a block, which is set where that byte is c. It takes
 // eight at a time and does not branch on them, since cells are too short for strings.IndexByte to pay.
 func positions(text string, c byte) (found uint64) {
-	const ones, lows, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0102040810204080
+	const ones, lows, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
 	if len(text) < 8 {
 		for i := range len(text) {
 			if text[i] == c {
@@ -85,12 +102,18 @@ func positions(text string, c byte) (found uint64) {
 		}
 		return found
 	}
-	for next := 0; next < len(text); next += 8 {
-		at := min(next, len(text)-8) // the last word overlaps the one before
-		x := binary.LittleEndian.Uint64([]byte(text[at:at+8])) ^ ones*uint64(c)
-		zeros := ^(x&lows + lows | x | lows) // the top bit of each byte that is zero
-		found |= (zeros >> 7 * gather) >> 56 << (at & 63)
+	pattern := ones * uint64(c)
+	in := func(word string) uint64 {
+		x := uint64(word[0]) | uint64(word[1])<<8 | uint64(word[2])<<16 | uint64(word[3])<<24 |
+			uint64(word[4])<<32 | uint64(word[5])<<40 | uint64(word[6])<<48 | uint64(word[7])<<56
+		x ^= pattern
+		return ^(x&lows + lows | x | lows) * gather >> 56 // from the top bit of each byte that is zero
 	}
+	last := len(text) - 8 // this word overlaps the one before
+	for at := (last - 1) &^ 7; at >= 0; at -= 8 {
+		found = found<<8 | in(text[at:at+8])
+	}
+	found |= in(text[last:]) << (last & 63)
 	return found
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/calcc-dev/calcc/internal/library/arith"
 )
 
 // Decimal says what is known of the mark between a number's whole part and the rest.
@@ -135,6 +137,11 @@ func (s *survey) note(i int, cell string, line int) {
 	isSettled := found.mark.Load() != nil
 	if cell == "" || isDigit(cell[0]) && isDigit(cell[len(cell)-1]) && (isSettled || !hasMark(cell)) {
 		return // it can show nothing new
+	}
+	if c.points > 0 && line <= enoughLines && (c.unclear.line > 0 || !mayPartThousands(cell)) {
+		if _, isPlain := arith.ParsePlain(cell); isPlain {
+			return // nor can one more point
+		}
 	}
 	a, ok := readAmount(cell)
 	if !ok {

@@ -149,30 +149,30 @@ func (z *Estimate) Add(x, y *Estimate) bool {
 
 // Sub sets z to x-y.
 func (z *Estimate) Sub(x, y *Estimate) bool {
+	if x.isExact() && y.isExact() {
+		if difference, fits := x.exact.add(small{-y.exact.num, y.exact.den}); fits {
+			z.exact = difference
+			return true
+		}
+	}
 	var negated Estimate
 	return negated.Neg(y) && z.Add(x, &negated)
 }
 
 // Mul sets z to x*y.
 func (z *Estimate) Mul(x, y *Estimate) bool {
-	switch {
-	case x.isZero() || y.isZero():
+	if x.isZero() || y.isZero() {
 		return z.Set(Value{})
-	case x.isExact() && y.isExact() && z.setProduct(x.exact, y.exact):
-		return true
+	}
+	if x.isExact() && y.isExact() {
+		if product, fits := x.exact.mul(y.exact); fits {
+			z.exact = product
+			return true
+		}
 	}
 	var xRoom, yRoom residue
 	z.residue.mul(x.residueIn(&xRoom), y.residueIn(&yRoom))
 	return z.setNear(x.double().mul(y.double()))
-}
-
-// setProduct sets z to x*y if that fits.
-func (z *Estimate) setProduct(x, y small) bool {
-	product, fits := x.mul(y)
-	if fits {
-		z.exact = product
-	}
-	return fits
 }
 
 // Div sets z to x/y.
@@ -181,7 +181,11 @@ func (z *Estimate) Div(x, y *Estimate) bool {
 	case y.isZero():
 		return false
 	case y.isExact():
-		return x.isExact() && z.setProduct(x.exact, y.exact.inverse()) || z.Mul(x, &Estimate{exact: y.exact.inverse()})
+		if quotient, fits := x.exact.mul(y.exact.inverse()); fits && x.isExact() {
+			z.exact = quotient
+			return true
+		}
+		return z.Mul(x, &Estimate{exact: y.exact.inverse()})
 	case !y.near.isClearOfZero():
 		return false
 	case x.isZero():
@@ -220,7 +224,10 @@ func (z *Estimate) wholePow(x *Estimate, n int64) bool {
 		return z.Copy(wholeEstimate(1))
 	case n == 1:
 		return z.Copy(x)
-	case n < 0: // the inverse of an exact number costs nothing
+	case n < 0 && x.isExact() && !x.isZero(): // the inverse of an exact number costs nothing
+		z.exact = x.exact.inverse()
+		return z.wholePow(z, -n)
+	case n < 0:
 		return z.Div(wholeEstimate(1), x) && z.wholePow(z, -n)
 	case x.isExact():
 		if exact, fits := x.exact.pow(uint64(n)); fits {

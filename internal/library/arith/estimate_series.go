@@ -200,9 +200,16 @@ const (
 	expSteps = 1 << expBits
 )
 
-// stepsOfDoubling has 2^(k/expSteps), and then 2^(k/expSteps²).
-var stepsOfDoubling = sync.OnceValue(func() *[2][expSteps]double {
-	var powers [2][expSteps]double
+// stepTable has 2^(k/expSteps), and then 2^(k/expSteps²).
+type stepTable [2][expSteps]double
+
+// factors returns those of 2^(n/expSteps²).
+func (t *stepTable) factors(n int64) (doublings float64, coarse, fine *double) {
+	return math.Float64frombits(uint64(1023+n>>(2*expBits)) << 52), &t[0][n>>expBits&(expSteps-1)], &t[1][n&(expSteps-1)]
+}
+
+var stepsOfDoubling = sync.OnceValue(func() *stepTable {
+	var powers stepTable
 	for k := range expSteps {
 		coarse := doubleLn2.mul(double{hi: float64(k) / expSteps})
 		powers[0][k], powers[1][k] = coarse.taylor(0, 1), coarse.times(1.0/expSteps).taylor(0, 1)
@@ -215,9 +222,8 @@ func (x double) exp() double {
 		return unbounded()
 	}
 	turns, rest := x.reduce(doubleLn2.times(1.0 / expSteps / expSteps))
-	n, powers := int64(turns), stepsOfDoubling()
-	doublings := math.Float64frombits(uint64(1023+n>>(2*expBits)) << 52)
-	steps := powers[0][n>>expBits&(expSteps-1)].mul(powers[1][n&(expSteps-1)]).times(doublings)
+	doublings, coarse, fine := stepsOfDoubling().factors(int64(turns))
+	steps := coarse.mul(*fine).times(doublings)
 
 	// The rest is under 2^-15.5, so from its cube on the series is under 2^-49, and float64 will do.
 	r := rest.hi
@@ -227,6 +233,15 @@ func (x double) exp() double {
 	hi, lo := fastTwoSum(1, sum)
 	hi, lo = fastTwoSum(hi, lo+lost+tail)
 	return steps.mul(double{hi, lo, 1.01*rest.err + 0x1p-98})
+}
+
+// roughExp is math.Exp to within a few roundings, in a third of the time, for |x| < 600.
+func roughExp(x float64) float64 {
+	const step = math.Ln2 / expSteps / expSteps
+	turns := math.RoundToEven(x * (1 / step))
+	doublings, coarse, fine := stepsOfDoubling().factors(int64(turns))
+	r, steps := x-turns*step, coarse.hi*fine.hi*doublings
+	return steps + steps*(r+r*r*(0.5+r*(1.0/6)))
 }
 
 // times multiplies by a power of two, which is exact.
@@ -249,7 +264,7 @@ func (x double) ln() double {
 // root corrects float64's root of degree n >= 2, in half the time of ln and exp: for a
 // small t, the root of 1+t is within t²/n of 1+t/n.
 func (x double) root(n uint64) double {
-	guess := math.Exp(math.Log(x.hi) / float64(n))
+	guess := roughExp(math.Log(x.hi) * (1 / float64(n)))
 	back := double{hi: guess}.pow(n)
 	t := ((x.hi - back.hi) + (x.lo - back.lo)) / back.hi
 	tErr := (x.err+back.err)/back.hi + math.Abs(t)*0x1p-50 + doubleEpsilon

@@ -97,12 +97,13 @@ func (x small) appendInFull(dst []byte) ([]byte, bool) {
 	if twos <= smallDigits && x.den == powersOfTen[twos] {
 		return appendDecimal(dst, x.num < 0, num, twos), true
 	}
+	const mostFives = 7450580596923828125 // 5^27, the last that den could hold
 	odd := den >> twos
+	if hi, lo := bits.Mul64(num, mostFives); bits.Rem64(hi, lo, odd) != 0 {
+		return nil, false
+	}
 	for ; odd%5 == 0; fives++ {
 		odd /= 5
-	}
-	if odd != 1 && num%odd != 0 {
-		return nil, false
 	}
 	if x.num < 0 {
 		dst = append(dst, '-')

@@ -33,27 +33,34 @@ func Parse(text string) (Value, error) {
 // ParsePlain reads in one pass what nearly every number is: a few digits, perhaps with a sign and a point.
 func ParsePlain(text string) (Value, bool) {
 	text, negative := cutSign(text)
-	if len(text) > smallDigits || text == "" || text == "." {
+	if len(text) > smallDigits {
 		return Value{}, false
 	}
-	num, point := int64(0), -1
-	for i := range len(text) {
-		switch digit := text[i] - '0'; {
-		case digit <= 9:
-			num = num*10 + int64(digit)
-		case text[i] == '.' && point < 0:
-			point = i
-		default:
+	num, point := addDigits(0, text, 0)
+	den := int64(1)
+	if point < len(text) {
+		var end int
+		if num, end = addDigits(num, text, point+1); text[point] != '.' || end < len(text) || end == len(".") {
 			return Value{}, false
 		}
+		den = powersOfTen[end-1-point]
 	}
 	if negative {
 		num = -num
 	}
-	if point < 0 {
-		return Value{num: num}, true
+	return small{num, den}.value(), text != ""
+}
+
+// addDigits puts after n the digits that text has from i on, and returns where they end.
+func addDigits(n int64, text string, i int) (sum int64, end int) {
+	for ; uint(i) < uint(len(text)); i++ {
+		digit := uint64(text[i]) - '0'
+		if digit > 9 {
+			break
+		}
+		n = n*10 + int64(digit)
 	}
-	return small{num, powersOfTen[len(text)-1-point]}.value(), true
+	return n, i
 }
 
 func malformed(text string) error {
@@ -112,8 +119,6 @@ func smallDecimal(whole, decimals string, exponent int64) (Value, bool) {
 }
 
 func appendDigits(n int64, digits string) int64 {
-	for i := range len(digits) {
-		n = n*10 + int64(digits[i]-'0')
-	}
+	n, _ = addDigits(n, digits, 0)
 	return n
 }

@@ -113,11 +113,11 @@ func BenchmarkRows(b *testing.B) {
 				return eval.Try(ctx, program, trial)
 			})
 			require.NoError(b, err)
-			text := make([]byte, 0, 64)
+			text, printer := make([]byte, 0, 64), new(evaluator.Printer)
 			for i := 0; b.Loop(); i++ {
 				row := rows[i%len(rows)]
 				shape := shapes.Find(b.Context(), row)
-				if _, ok := shape.Append(text, row); !ok {
+				if _, ok := printer.Append(text, shape, row); !ok {
 					_, err := shape.Answer(b.Context(), row)
 					require.NoError(b, err)
 				}

@@ -84,7 +84,7 @@ type scratch struct {
 // apply sets z by the operation's quick meaning, or by its exact one where that
 // does better at no cost.
 func (s *scratch) apply(op *operation.Definition, z *arith.Estimate, operands []*arith.Estimate) bool {
-	estimated := op.Quick != nil && op.Quick(z, operands)
+	estimated := op.Pair != nil && op.Pair(z, operands[0], operands[1]) || op.Quick != nil && op.Quick(z, operands)
 	return estimated && !z.MayHideExact() || s.applyExactly(op, z, operands) || estimated
 }
 

@@ -27,6 +27,10 @@ type step struct {
 	op       *operation.Definition
 	result   *arith.Estimate
 	operands []*arith.Estimate
+
+	// Nearly every step is settled by these, and a call of apply would cost as much as its arithmetic.
+	pair func(z, x, y *arith.Estimate) bool
+	x, y *arith.Estimate
 }
 
 // sharpenConstants settles once what would otherwise send every evaluation to math/big.
@@ -79,6 +83,9 @@ func newFrame(p *graph.Graph, constants []arith.Estimate, unknown []bool) *frame
 		for _, arg := range args {
 			next.operands = append(next.operands, f.at[arg])
 		}
+		if next.pair = next.op.Pair; next.pair != nil {
+			next.x, next.y = next.operands[0], next.operands[1]
+		}
 		f.steps = append(f.steps, next)
 	}
 	return f
@@ -97,14 +104,17 @@ func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
 
 // advance estimates the nodes up to last.
 func (f *frame) advance(last graph.ID) bool {
-	steps, i := f.steps, f.done
-	for ; i < len(steps) && steps[i].id <= last; i++ {
+	steps := f.steps[f.done:]
+	for i := range steps {
 		s := &steps[i]
-		// Nearly every step is settled at once, and a call of apply would cost as much as its arithmetic.
-		if isSettled := s.op.Quick != nil && s.op.Quick(s.result, s.operands) && !s.result.MayHideExact(); !isSettled && !f.apply(s.op, s.result, s.operands) {
+		if s.id > last {
+			f.done += i
+			return true
+		}
+		if isSettled := s.pair != nil && s.pair(s.result, s.x, s.y) && !s.result.MayHideExact(); !isSettled && !f.apply(s.op, s.result, s.operands) {
 			return false
 		}
 	}
-	f.done = i
+	f.done = len(f.steps)
 	return true
 }

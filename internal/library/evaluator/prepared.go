@@ -122,49 +122,6 @@ func quickly[T any](pr *Prepared, inputs []number.Value, dst []T, quick func(int
 	return dst, true
 }
 
-// Append appends the answer as it prints, if machine words are enough for that.
-// Then there is no fault and no doubt.
-func (pr *Prepared) Append(dst []byte, inputs []number.Value) (text []byte, ok bool) {
-	f := pr.run(inputs)
-	if f == nil {
-		return nil, false
-	}
-	defer pr.frames.Put(f)
-	if pr.IsOneNumber() {
-		return f.at[pr.shape.Number].Append(dst)
-	}
-	return f.layOut(dst, &pr.shape, func(dst []byte, answer *ast.Datum[graph.ID], appendNumber func([]byte, graph.ID) []byte) ([]byte, bool) {
-		return answer.Append(dst, appendNumber), true
-	})
-}
-
-// Layout appends an answer in some form, and reports whether it could.
-type Layout func(dst []byte, answer *ast.Datum[graph.ID], appendNumber func([]byte, graph.ID) []byte) ([]byte, bool)
-
-// AppendAs is Append, in another layout than JSON.
-func (pr *Prepared) AppendAs(dst []byte, inputs []number.Value, layout Layout) (text []byte, ok bool) {
-	f := pr.run(inputs)
-	if f == nil {
-		return nil, false
-	}
-	defer pr.frames.Put(f)
-	return f.layOut(dst, &pr.shape, layout)
-}
-
-func (f *frame) layOut(dst []byte, answer *ast.Datum[graph.ID], layout Layout) (text []byte, ok bool) {
-	if f.unprinted = false; f.appendNumber == nil {
-		f.appendNumber = func(dst []byte, id graph.ID) []byte {
-			text, printed := f.at[id].Append(dst)
-			if f.unprinted = f.unprinted || !printed; !printed {
-				return dst
-			}
-			return text
-		}
-	}
-	text, ok = layout(dst, answer, f.appendNumber)
-	return text, ok && !f.unprinted
-}
-
 // Float64 returns the float64 nearest to an answer that is one number, if machine words are enough for that.
 func (pr *Prepared) Float64(inputs []number.Value) (nearest float64, ok bool) {
 	f := pr.run(inputs)

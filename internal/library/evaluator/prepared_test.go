@@ -137,7 +137,7 @@ func TestShortcutsChangeNoAnswer(t *testing.T) {
 			if nearest, ok := prepared.Float64(cells); ok {
 				require.Equal(t, strings.Fields(want)[2], fmt.Sprint(nearest))
 			}
-			if text, ok := prepared.Append(nil, cells); ok {
+			if text, ok := new(evaluator.Printer).Append(nil, prepared, cells); ok {
 				require.Equal(t, strings.Fields(want)[0], string(text))
 			}
 			answer, err := prepared.Answer(t.Context(), cells)

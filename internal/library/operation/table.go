@@ -23,6 +23,8 @@ type Definition struct {
 	// Quick is optional, and spares most programs the exact meaning. It sets z,
 	// which is not among the operands, and reports whether it could.
 	Quick func(z *arith.Estimate, x []*arith.Estimate) bool
+	// Pair takes the place of Quick where there are always two operands, and spares a call.
+	Pair func(z, x, y *arith.Estimate) bool
 }
 
 var (
@@ -71,49 +73,49 @@ var Table = [...]Definition{
 		Summary: "a plus b",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Add(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return x[0] + x[1] },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Add(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Add,
 	},
 	{
 		Name: "subtract", Params: aAndB,
 		Summary: "a minus b",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Sub(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return x[0] - x[1] },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Sub(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Sub,
 	},
 	{
 		Name: "multiply", Params: aAndB,
 		Summary: "a times b",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Mul(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return x[0] * x[1] },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Mul(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Mul,
 	},
 	{
 		Name: "divide", Params: aAndB,
 		Summary: "a divided by b",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Div(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return x[0] / x[1] },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Div(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Div,
 	},
 	{
 		Name: "floorDivide", Params: aAndB, Step: true,
 		Summary: "a divided by b, rounded down",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.FloorDiv(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return floorDivide(x[0], x[1]) },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.FloorDiv(x[0], x[1]) },
+		Pair:    (*arith.Estimate).FloorDiv,
 	},
 	{
 		Name: "mod", Params: aAndB, Step: true,
 		Summary: "the remainder of a divided by b, with the sign of b",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Mod(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return mod(x[0], x[1]) },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Mod(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Mod,
 	},
 	{
 		Name: "pow", Aliases: []string{"power"}, Params: []string{"base", "exponent"},
 		Summary: "base to the power of exponent",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Pow(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return pow(x[0], x[1]) },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Pow(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Pow,
 	},
 	{
 		Name: "factorial", Params: justX, Step: true,
@@ -198,7 +200,7 @@ var Table = [...]Definition{
 		Summary: "the logarithm of x to the given base",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.Log(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return log(x[0], x[1]) },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.Log(x[0], x[1]) },
+		Pair:    (*arith.Estimate).Log,
 	},
 	{
 		Name: "log10", Params: justX,
@@ -254,7 +256,7 @@ var Table = [...]Definition{
 		Summary: "x rounded to so many decimal places; halves go away from zero",
 		Exact:   func(c *arith.Context, x []arith.Value) arith.Value { return c.RoundTo(x[0], x[1]) },
 		Float:   func(x []float64) float64 { return roundTo(x[0], x[1]) },
-		Quick:   func(z *arith.Estimate, x []*arith.Estimate) bool { return z.RoundTo(x[0], x[1]) },
+		Pair:    (*arith.Estimate).RoundTo,
 	},
 	{
 		Name: "sign", Params: justX, Step: true,
