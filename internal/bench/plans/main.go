@@ -93,6 +93,9 @@ func plan(programs []*graph.Graph, targetName string) ([]costs, error) {
 	rows := make([]costs, len(programs))
 	for i, program := range programs {
 		for mode, outcome := range planner.ArrangeModes(context.Background(), program, planner.Options{Target: t}) {
+			if outcome.Err != nil && planner.Mode(mode) == planner.AsWritten { // too inaccurate to send, but still the yardstick
+				outcome.Plan, outcome.Err = planner.Arrange(context.Background(), program, planner.Options{Target: t, Mode: planner.AsWritten, Tolerance: 0.5})
+			}
 			if outcome.Err != nil {
 				return nil, fmt.Errorf("%s: %w", program.Source, outcome.Err)
 			}
