@@ -49,7 +49,7 @@ func (r *Router) Send(ctx context.Context, plan *planner.Plan, options Options) 
 		cancel()
 		ctx = gone
 	}
-	late := lingering(ctx)
+	late, _ := lingering(ctx) // never released: what Send returns goes on asking under it
 	return Ended{
 		options: options, failed: failed, err: err,
 		status: func(task int) dispatch.Status { return p.status(late, task) },

@@ -50,8 +50,10 @@ func (d *Direct) Send(ctx context.Context, plan *planner.Plan, options Options) 
 	defer stop()
 	reading, stopReads := context.WithCancel(ctx)
 	defer stopReads()
+	writing, release := lingering(ctx)
+	defer release()
 	done, failed := 0, noTask
-	statuses := dispatch.Run(starting, d.caller(reading, lingering(ctx), plan, tasks), dispatch.Job{
+	statuses := dispatch.Run(starting, d.caller(reading, writing, plan, tasks), dispatch.Job{
 		Tasks:  tasks,
 		Schema: d.schemas(ctx, plan, tasks),
 		Limit:  options.Concurrency,
@@ -117,7 +119,7 @@ func (d *Direct) caller(reading, writing context.Context, plan *planner.Plan, ta
 		if call.AgentID != "" && writes[name] {
 			return d.Agents.Dispatch(writing, call)
 		} else if call.AgentID != "" {
-			text, err := d.Agents.Dispatch(reading, call)
+			text, err := d.Agents.Dispatch(remote.Repeatable(reading), call)
 			if errors.Is(err, remote.ErrInTransit) {
 				return d.Agents.Dispatch(reading, call)
 			}

@@ -112,11 +112,10 @@ func Run(ctx context.Context, route Route, plan *planner.Plan, options Options) 
 // grace is how long a run that has been stopped still waits to hear what became of its writes.
 const grace = 5 * time.Second
 
-// lingering returns a context that ends some time after ctx does.
-func lingering(ctx context.Context) context.Context {
+// lingering returns a context that ends some time after ctx does, unless it is released first.
+func lingering(ctx context.Context) (late context.Context, release func() bool) {
 	late, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
-	return late
+	return late, context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
 }
 
 // isWrite is true of a call that may have effects, as any in a body may.
