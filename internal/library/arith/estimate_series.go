@@ -249,16 +249,22 @@ func (x double) times(factor float64) double {
 	return double{x.hi * factor, x.lo * factor, x.err * factor}
 }
 
-// ln corrects float64's logarithm: for a small t, ln(1+t) is within t² of t.
+// ln takes exp's steps back out of x, which leaves 1+t for a t under 2^-15.4.
 func (x double) ln() double {
-	guess := double{hi: math.Log(x.hi)}
-	t := x.mul(guess.neg().exp()).add(double{hi: -1})
-	size := t.magnitude()
-	if !(size <= 0.5) {
+	step := doubleLn2.times(1.0 / expSteps / expSteps)
+	turns := math.RoundToEven(math.Log(x.hi) * (1 / step.hi))
+	doublings, coarse, fine := stepsOfDoubling().factors(-int64(turns))
+	t := x.mul(*coarse).mul(*fine).times(doublings).add(double{hi: -1})
+	if !(math.Abs(t.hi) < 2.2e-5 && t.err < 0x1p-10) {
 		return unbounded()
 	}
-	t.err += size * size
-	return guess.add(t)
+	// From its cube on, the series is under 2^-47, and float64 will do.
+	r := t.hi
+	square := float64(r * r)
+	tail := square*r*(1.0/3-r*(1.0/4)+square*(1.0/5-r*(1.0/6))) + (t.lo*(1-r) - math.FMA(r, r, -square)/2)
+	sum, lost := fastTwoSum(r, -square/2)
+	hi, lo := fastTwoSum(sum, lost+tail)
+	return step.mul(double{hi: turns}).add(double{hi, lo, 1.01*t.err + 0x1p-97})
 }
 
 // root corrects float64's root of degree n >= 2, in half the time of ln and exp: for a

@@ -2,6 +2,7 @@ package arith
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -34,6 +35,13 @@ func newTwin(text string) *twin {
 	return x
 }
 
+func (x *twin) requireBounded(t *testing.T, c *Context) {
+	t.Helper()
+	near := x.estimate.near
+	off, _ := c.sub(c.sub(c.enclose(x.value), floatPoint(near.hi)), floatPoint(near.lo)).magnitude().Float64()
+	require.LessOrEqual(t, off, near.err, x.text)
+}
+
 func pick(r *rand.Rand, texts ...string) string { return texts[r.IntN(len(texts))] }
 
 // Operands are used again, and are rich in twos and fives, so that many results cancel or terminate.
@@ -63,9 +71,7 @@ func TestEstimatesHoldAndPrintTheTrueValue(t *testing.T) {
 			if z.estimate.isExact() {
 				continue
 			}
-			near := z.estimate.near
-			off, _ := c.sub(c.sub(c.enclose(z.value), floatPoint(near.hi)), floatPoint(near.lo)).magnitude().Float64()
-			require.LessOrEqual(t, off, near.err, z.text)
+			z.requireBounded(t, c)
 			if text, ok := z.estimate.Append(nil); ok {
 				require.Equal(t, z.value.String(), string(text), z.text)
 			}
@@ -75,4 +81,18 @@ func TestEstimatesHoldAndPrintTheTrueValue(t *testing.T) {
 		}
 	}
 	require.Greater(t, short, 500)
+}
+
+func TestLogarithmsAreBoundedClosely(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 5000 {
+		c, size := NewContext(), []float64{1e-9, 1e-4, 1e-2, 1, 500}[r.IntN(5)]
+		x := newTwin(fmt.Sprintf("%.15e", math.Exp(size*(2*r.Float64()-1))))
+		z := &twin{value: c.Ln(x.value), text: x.text}
+		require.True(t, z.estimate.Ln(&x.estimate), x.text)
+		z.requireBounded(t, c)
+		require.Less(t, z.estimate.near.err, 1e-26, x.text)
+	}
+	var z Estimate
+	require.False(t, z.Ln(wholeEstimate(0)) || z.Ln(wholeEstimate(-2)))
 }

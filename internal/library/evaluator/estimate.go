@@ -1,6 +1,7 @@
 package evaluator
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/calcc-dev/calcc/ast"
@@ -9,9 +10,15 @@ import (
 	"github.com/calcc-dev/calcc/internal/library/operation"
 )
 
+// hugeGrowth is so many nodes that their estimates take more than 128 MiB.
+const hugeGrowth = 2_000_000
+
 // estimate works through the nodes up to this one in machine words, and returns
 // its estimate. That is nil if it needs more than machine words, or has a fault.
 func (k *Incremental) estimate(id graph.ID) *arith.Estimate {
+	if len(k.program.Nodes)-cap(k.estimates) > hugeGrowth {
+		runtime.GC() // or what built the graph is still in memory beside its estimates
+	}
 	k.estimates = roomForNodes(k.estimates, k.program)
 	for next := graph.ID(len(k.estimates)); next <= id; next++ {
 		k.estimates = k.estimates[:next+1]
@@ -66,13 +73,22 @@ func (k *Incremental) leaf(id graph.ID) (arith.Value, bool) {
 
 // small returns the node's value, if machine words find it exactly.
 func (k *Incremental) small(id graph.ID) (arith.Value, bool) {
-	x := new(arith.Estimate)
-	if k.program.Nodes[id].Op == ast.Number { // spares a pass over the nodes before it
-		x.Set(arith.Value(k.program.Number(id)))
-	} else if x = k.estimate(id); x == nil {
+	x := k.alone(id, new(arith.Estimate))
+	if x == nil {
 		return arith.Value{}, false
 	}
 	return x.Exact()
+}
+
+// alone is estimate, but puts a literal's in room, which spares a pass over the nodes before it.
+func (k *Incremental) alone(id graph.ID, room *arith.Estimate) *arith.Estimate {
+	if k.program.Nodes[id].Op != ast.Number {
+		return k.estimate(id)
+	}
+	if !room.Set(arith.Value(k.program.Number(id))) {
+		return nil
+	}
+	return room
 }
 
 // scratch is the room for calls into the table of operations.

@@ -14,8 +14,8 @@ import (
 // It has a step for each operation that needs them, with every operand already looked up.
 type frame struct {
 	at    []*arith.Estimate // by node
-	steps []step
-	done  int // of the steps
+	first *step
+	next  *step // the first that is not done
 	scratch
 
 	appendNumber func([]byte, graph.ID) []byte // kept, so that no row allocates it
@@ -27,10 +27,21 @@ type step struct {
 	op       *operation.Definition
 	result   *arith.Estimate
 	operands []*arith.Estimate
+	next     *step
 
-	// Nearly every step is settled by these, and a call of apply would cost as much as its arithmetic.
-	pair func(z, x, y *arith.Estimate) bool
-	x, y *arith.Estimate
+	// Nearly every step is settled by quick(result, x, y), where a call of apply would cost as much as its arithmetic.
+	quick func(z, x, y *arith.Estimate) bool
+	x, y  *arith.Estimate
+}
+
+func newStep(id graph.ID, op *operation.Definition, result *arith.Estimate, operands []*arith.Estimate) *step {
+	s := &step{id: id, op: op, result: result, operands: operands, quick: op.Pair}
+	if op.Pair != nil {
+		s.x, s.y = operands[0], operands[1]
+	} else {
+		s.quick = func(z, _, _ *arith.Estimate) bool { return op.Quick != nil && op.Quick(z, operands) }
+	}
+	return s
 }
 
 // sharpenConstants settles once what would otherwise send every evaluation to math/big.
@@ -58,6 +69,7 @@ func (k *Incremental) sharpenConstants() bool {
 func newFrame(p *graph.Graph, constants []arith.Estimate, unknown []bool) *frame {
 	slots := slices.Clone(constants)
 	f := &frame{at: make([]*arith.Estimate, len(slots))}
+	end := &f.first
 	type formula struct {
 		op   ast.Op
 		x, y *arith.Estimate
@@ -79,21 +91,19 @@ func newFrame(p *graph.Graph, constants []arith.Estimate, unknown []bool) *frame
 			}
 			earlier[key] = f.at[id]
 		}
-		next := step{id: id, op: &operation.Table[op], result: f.at[id]}
-		for _, arg := range args {
-			next.operands = append(next.operands, f.at[arg])
+		operands := make([]*arith.Estimate, len(args))
+		for i, arg := range args {
+			operands[i] = f.at[arg]
 		}
-		if next.pair = next.op.Pair; next.pair != nil {
-			next.x, next.y = next.operands[0], next.operands[1]
-		}
-		f.steps = append(f.steps, next)
+		*end = newStep(id, &operation.Table[op], f.at[id], operands)
+		end = &(*end).next
 	}
 	return f
 }
 
 // begin sets the inputs.
 func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
-	f.done = 0
+	f.next = f.first
 	for i, id := range inputs {
 		if id != graph.NoID && !f.at[id].Set(arith.Value(values[i])) {
 			return false
@@ -104,17 +114,12 @@ func (f *frame) begin(inputs []graph.ID, values []number.Value) bool {
 
 // advance estimates the nodes up to last.
 func (f *frame) advance(last graph.ID) bool {
-	steps := f.steps[f.done:]
-	for i := range steps {
-		s := &steps[i]
-		if s.id > last {
-			f.done += i
-			return true
-		}
-		if isSettled := s.pair != nil && s.pair(s.result, s.x, s.y) && !s.result.MayHideExact(); !isSettled && !f.apply(s.op, s.result, s.operands) {
+	s := f.next
+	for ; s != nil && s.id <= last; s = s.next {
+		if isSettled := s.quick(s.result, s.x, s.y) && !s.result.MayHideExact(); !isSettled && !f.apply(s.op, s.result, s.operands) {
 			return false
 		}
 	}
-	f.done = len(f.steps)
+	f.next = s
 	return true
 }

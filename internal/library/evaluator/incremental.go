@@ -83,7 +83,7 @@ func (k *Incremental) Compare(a, b graph.ID, span ast.Span) (sign int, err error
 	if err := k.needKnown(a, b); err != nil {
 		return 0, err
 	}
-	if x, y := k.estimate(a), k.estimate(b); x != nil && y != nil {
+	if x, y := k.alone(a, new(arith.Estimate)), k.alone(b, new(arith.Estimate)); x != nil && y != nil {
 		if sign, sure := x.Compare(y); sure {
 			return sign, nil
 		}
