@@ -78,6 +78,10 @@ func sendableCall(task *planner.Task, t *target.Target) error {
 		return d.Kind != ast.KindNumber && slices.ContainsFunc(slices.Collect(d.Numbers()), func(i int) bool { return task.Args[i].Task >= 0 })
 	}
 	for _, param := range call.Params {
+		if compose.HoldsReference(param.Append(nil, func(dst []byte, _ int) []byte { return append(dst, '0') })) {
+			return fmt.Errorf("in %s.%s, %q holds a record that a router would take for a reference to a task; eval can send it",
+				call.Agent, call.Tool, param.Name)
+		}
 		if computed(param) && (!t.ListReferences || param.Kind != ast.KindList || slices.ContainsFunc(param.Items, computed)) {
 			return fmt.Errorf("in %s.%s, the list %q holds a computed value, which a router for the target %s cannot fill in",
 				call.Agent, call.Tool, param.Name, t.Name)

@@ -234,6 +234,9 @@ func (m *Interpreter) orderNumbers(a, b value, span ast.Span) (sign int, ok bool
 func (m *Interpreter) ordered(v value, span ast.Span) value {
 	if v = m.comparable(v, span); v.kind == kindText && reply.IsAmount(v.spelling()) {
 		return m.mismatch(v, "a number", span, "write number(x) to order by the number in it")
+	} else if v.kind == kindText && reply.IsUnsortableDate(v.spelling()) {
+		return m.mismatch(v, "text that can be put in order", span,
+			`dates and times are in order only when written as "2025-09-15" and "09:30"; pick others with == or in`)
 	}
 	return v
 }

@@ -127,6 +127,10 @@ func (o *operations) calls(calls, after []*future, areWrites bool) *ast.Error {
 		if refusal := o.attempt(func() { planned[i], operands[i] = o.arguments(f.call) }); refusal != nil {
 			return refusal
 		}
+		// In float64 4.35*100 is not 435, and the answer to another question would be taken for the true one.
+		if o.Staged && slices.ContainsFunc(operands[i], o.isArithmetic) {
+			return o.cutAt(f.call.Span, f.call.name()+" waits until its arguments have been worked out exactly")
+		}
 	}
 	waits := o.nodesOf(after)
 	for i, f := range calls {
@@ -135,6 +139,11 @@ func (o *operations) calls(calls, after []*future, areWrites bool) *ast.Error {
 		o.values[f], o.nodes[node] = value{traits: traits{kind: kindAssumed}, node: node}, f.call
 	}
 	return nil
+}
+
+func (o *operations) isArithmetic(node graph.ID) bool {
+	op := o.graph.Nodes[node].Op
+	return op != ast.Call && op != ast.Member && !o.isLiteralValue(numberAt(node))
 }
 
 // leavesPicksUnchecked reports whether a member could turn out to be missing after a write has gone.

@@ -33,8 +33,9 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "calcc",
 		Short: "Compile arithmetic into a minimal parallel graph of calculator-tool calls",
-		Long: `calcc compiles arithmetic into a small, shallow graph of calculator-tool
-calls that gives the right answer, as an Edenlayer compose body.
+		Long: `calcc does exact mathematics on what agents' tools answer, in the fewest round trips.
+eval makes a program's calls itself, compile writes them as a small, shallow graph
+for Edenlayer's compose, and run sends such graphs to a router and checks the answer.
 
 Exit status: 0 success, 1 bad input or arithmetic, 2 usage, 3 a remote failure.`,
 		Example: `  calcc compile '(10 + 5) * (20 - 5) / 5' > compose.json

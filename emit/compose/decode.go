@@ -198,6 +198,25 @@ func decodeItem(text []byte) (Value, error) {
 	return Value{Ref: &Reference{Task: task, Field: string(unquote(source[0])), Type: Type(unquote(outer[1]))}}, nil
 }
 
+// HoldsReference reports whether a router would take a parameter's JSON, or an item of it, for a reference.
+func HoldsReference(param json.RawMessage) bool {
+	var compact bytes.Buffer
+	if json.Compact(&compact, param) != nil {
+		return false
+	}
+	switch text := compact.Bytes(); typeOf(text) {
+	case TypeObject:
+		return isReference(text)
+	case TypeArray:
+		for item := range items(text) {
+			if typeOf(item) == TypeObject && isReference(item) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // isReference tells a reference, even a misspelt one, from data that happens to have a "source".
 func isReference(text []byte) bool {
 	for key, value := range members(text) {

@@ -82,7 +82,14 @@ func labelEnd(text, label string) int {
 // IsAmount reports whether a text is a number with a unit, a currency or grouped digits: 9.5%, $1,200.50.
 func IsAmount(text string) bool { return amount().MatchString(text) }
 
+// IsUnsortableDate reports whether a text starts as a date or a time whose characters do not give its order: 9/15/2025, 9:30.
+func IsUnsortableDate(text string) bool { return unsortableDate().MatchString(text) }
+
+const monthName = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`
+
 var (
+	unsortableDate = pattern(`^(?:\d\d?/\d\d?/\d\d|\d\d?[-.]\d\d?[-.]\d{4}\b|\d{4}[-/](?:\d[-/]\d|\d\d[-/]\d\b)|\d:\d\d\b|` +
+		`\d\d:\d\d(?::\d\d)? ?(?i:[ap]\.?m\b)|\d\d?[- ]` + monthName + `[- ]\d\d|` + monthName + ` (?:\d\d?, )?\d{4}\b)`)
 	// numeral takes in all of a date, a time, a range or 1.5 million, so that no part of one is read alone.
 	numeral = pattern(`(?:(?:^|[^\pL\d])([-−–])\p{Sc}?)?((?:\B\.)?\d+(?:(?:[-–.,:/'’_\x{a0}\x{202f}]|[eE][-+]?)\d+| \d{3}\b)*)` +
 		`((?:[kKMB]|bn| ?(?i:thousand|million|billion|trillion))\b|[½¼¾])?`)

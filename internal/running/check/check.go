@@ -168,7 +168,7 @@ func (r Run) answer(tasks ast.Datum[int], checked map[int]float64) ast.Datum[flo
 		if d.Number, isNumber = checked[tasks.Number]; !isNumber {
 			d.Kind, d.Text = ast.KindText, r.Status(tasks.Number).Text
 		}
-		if value, err := reply.Field(d.Text, reply.Whole); r.Plan.Tasks[tasks.Number].IsExact() && err == nil {
+		if value, err := reply.Field(d.Text, reply.Whole); d.Kind == ast.KindText && err == nil {
 			d.Kind, d.Text = ast.KindJSON, ast.FormatData(value)
 		}
 	}

@@ -120,11 +120,12 @@ func TestAFailurePointsAtItsPlace(t *testing.T) {
 	})
 }
 
-// The call's answer is right for what it was sent, so only a check of its argument shows the fault.
-func TestAWrongArgumentIsNoticed(t *testing.T) {
+// The call's answer would be right for what it was sent, so no check of the result could show a wrong argument.
+func TestAnArgumentIsNotLeftToTheCalculator(t *testing.T) {
 	eachRoute(t, except("multiply", "7", nil), func(t *testing.T, run func(string, Options) (string, int, error)) {
-		_, _, err := run(`m.sqrt(x=say("2") * 8) + 1`, Options{})
-		assert.Contains(t, blamed(t, err), "(multiply) answered 7, but should answer 16")
+		answer, _, err := run(`m.sqrt(x=say("2") * 8) + 1`, Options{})
+		require.NoError(t, err)
+		assert.Equal(t, "5", answer)
 	})
 }
 

@@ -35,7 +35,7 @@ func (r *run) arguments(task *compose.Task) (json.RawMessage, error) {
 		case isAnswerForExactTask(task, param, ref):
 			whole, err := reply.Decode(parent.Text)
 			return reply.JSON(whole), err
-		case tool == nil:
+		case tool == nil, ref.Type == compose.TypeString && param.Ref != nil && !tool.Member(param.Name).Typed():
 			return parent.argument(ref.Field, only()[ref.Type], "", false)
 		}
 		return parent.argument(ref.Field, tool, param.Name, param.Ref == nil)

@@ -65,7 +65,7 @@ func TestTheReceivingSchemaDecidesAType(t *testing.T) {
 		{`Payment sent`, whole, `{"enum": ["Payment sent"]}`, `"Payment sent"`},
 		{`Payment sent`, whole, number, refused},
 		{`Payment sent`, whole, ``, refused},
-		{`1.50`, ref("0", "string"), `{}`, `1.50`},
+		{`1.50`, ref("0", "string"), `{}`, `"1.50"`},
 		{`1.50`, whole, text, `"1.50"`},
 		{`1.50`, ref("0", "string"), ``, `"1.50"`},
 		{`"350.00"`, whole, number, `350.00`},
