@@ -200,11 +200,11 @@ func decodeItem(text []byte) (Value, error) {
 
 // HoldsReference reports whether a router would take a parameter's JSON, or an item of it, for a reference.
 func HoldsReference(param json.RawMessage) bool {
-	var compact bytes.Buffer
-	if json.Compact(&compact, param) != nil {
+	text, err := compact(param)
+	if err != nil {
 		return false
 	}
-	switch text := compact.Bytes(); typeOf(text) {
+	switch typeOf(text) {
 	case TypeObject:
 		return isReference(text)
 	case TypeArray:
