@@ -171,7 +171,7 @@ func TestAWriteIsFollowedThroughAnEdit(t *testing.T) {
 func TestAFailingCallBesideOthers(t *testing.T) {
 	p := open(t, newMarket(t).register(site("")), `a = market_data.get_quote(symbol="").bid
 b = market_data.get_quote(symbol="AAPL").ask
-a + calc.sqrt(x=b * 2)`)
+a + calc.sqrt(x=b) * 2`)
 	p.click("#run")
 	p.untilStatus("The run failed")
 	assert.ElementsMatch(t, []string{"failed", "completed", "completed", "completed", "skipped"},
