@@ -149,12 +149,10 @@ func (s *Set) Call(ctx context.Context, name, tool string, args json.RawMessage)
 	}
 	ctx, cancel := s.limit(ctx)
 	defer cancel()
-	first := ctx
+	var text string
 	if a.reads(listed) {
-		first = remote.Repeatable(ctx)
-	}
-	text, err := a.remote.Call(first, call)
-	if errors.Is(err, remote.ErrInTransit) && a.reads(listed) {
+		text, err = remote.CallRead(ctx, a.remote.Call, call)
+	} else {
 		text, err = a.remote.Call(ctx, call)
 	}
 	if err != nil {

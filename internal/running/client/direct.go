@@ -119,11 +119,7 @@ func (d *Direct) caller(reading, writing context.Context, plan *planner.Plan, ta
 		if call.AgentID != "" && writes[name] {
 			return d.Agents.Dispatch(writing, call)
 		} else if call.AgentID != "" {
-			text, err := d.Agents.Dispatch(remote.Repeatable(reading), call)
-			if errors.Is(err, remote.ErrInTransit) {
-				return d.Agents.Dispatch(reading, call)
-			}
-			return text, err
+			return remote.CallRead(reading, d.Agents.Dispatch, call)
 		}
 		text, err := d.Calculator(reading, call)
 		if err != nil || exact[name] {

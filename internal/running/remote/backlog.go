@@ -18,13 +18,6 @@ const (
 	repeatableAfter = 5 * time.Millisecond
 )
 
-type repeatable struct{}
-
-// Repeatable marks the calls made under ctx as ones that their caller makes again if they are lost in transit.
-func Repeatable(ctx context.Context) context.Context {
-	return context.WithValue(ctx, repeatable{}, true)
-}
-
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
 // withinBacklog makes dial wait while an address has maxUnaccepted connections that its server may not have accepted.

@@ -35,7 +35,7 @@ func TestNewConnectionsStayWithinABacklog(t *testing.T) {
 
 		start = time.Now()
 		for range maxUnaccepted + 1 {
-			_, err := dial(Repeatable(t.Context()), "tcp", "c")
+			_, err := dial(asRepeatable(t.Context()), "tcp", "c")
 			require.NoError(t, err)
 		}
 		assert.Equal(t, repeatableAfter, time.Since(start))
