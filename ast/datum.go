@@ -3,6 +3,7 @@ package ast
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -61,6 +62,12 @@ type Datum[N any] struct {
 
 // Scalar returns the Datum that is the number n.
 func Scalar[N any](n N) Datum[N] { return Datum[N]{Number: n} }
+
+// IsNumeric reports whether d is a number, or lists and records that hold nothing else.
+func (d Datum[N]) IsNumeric() bool {
+	return d.Kind == KindNumber || (d.Kind == KindList || d.Kind == KindObject) &&
+		!slices.ContainsFunc(d.Items, func(item Datum[N]) bool { return !item.IsNumeric() })
+}
 
 // Numbers yields the numbers in d, in reading order.
 func (d Datum[N]) Numbers() iter.Seq[N] {

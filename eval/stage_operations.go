@@ -219,7 +219,7 @@ func (o *operations) finalAnswer() (answer ast.Datum[graph.ID], cut *ast.Error) 
 	if v.kind == kindNull && !o.Staged { // the program is there for its calls
 		return none, nil
 	}
-	if !isNumeric(answer) {
+	if !answer.IsNumeric() {
 		return none, cmp.Or(o.cut, o.unknownValue(o.answerSpan, "this answer holds more than numbers, and single operations give only those"))
 	}
 	return answer, nil
@@ -231,9 +231,4 @@ func (o *operations) isComputed(v value) bool {
 		return len(v.items) > 0 && !slices.ContainsFunc(v.items, func(item value) bool { return !o.isComputed(item) })
 	}
 	return v.kind == kindNumber
-}
-
-func isNumeric(d ast.Datum[graph.ID]) bool {
-	return d.Kind == ast.KindNumber || (d.Kind == ast.KindList || d.Kind == ast.KindObject) &&
-		!slices.ContainsFunc(d.Items, func(item ast.Datum[graph.ID]) bool { return !isNumeric(item) })
 }

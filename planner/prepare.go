@@ -56,7 +56,7 @@ func Prepare(ctx context.Context, program *ast.Program, opts Options, names ...s
 
 // PrepareGraph is Prepare for a program that has been expanded, and has no calls.
 func PrepareGraph(ctx context.Context, program *graph.Graph, opts Options, names ...string) (*Prepared, error) {
-	if !isNumeric(program.Answer()) {
+	if !program.Answer().IsNumeric() {
 		return nil, (&request{program: program}).nothingToPlan()
 	}
 	p := &Prepared{program: program, names: slices.Clone(names), opts: opts}

@@ -106,7 +106,7 @@ func NextStage(ctx context.Context, m *eval.Interpreter, opts Options) (*Plan, e
 func planStage(ctx context.Context, stage *eval.Stage, opts Options, modes []Mode) []Outcome {
 	g, answer := stage.Graph, stage.Graph.Answer()
 	outcomes := make([]Outcome, len(modes))
-	if !isNumeric(answer) {
+	if !answer.IsNumeric() {
 		return slices.Repeat([]Outcome{{Err: (&request{program: g}).nothingToPlan()}}, len(modes))
 	}
 	if len(stage.Others) > 0 { // which the search takes for further answers, before the real one
@@ -133,11 +133,6 @@ func planStage(ctx context.Context, stage *eval.Stage, opts Options, modes []Mod
 		plan.Graph, plan.Calls, plan.Cut, outcomes[i].Plan = stage.Graph, stage.Calls, stage.Cut, plan
 	}
 	return outcomes
-}
-
-func isNumeric(d ast.Datum[graph.ID]) bool {
-	return d.Kind == ast.KindNumber || (d.Kind == ast.KindList || d.Kind == ast.KindObject) &&
-		!slices.ContainsFunc(d.Items, func(item ast.Datum[graph.ID]) bool { return !isNumeric(item) })
 }
 
 func othersOf(stage *eval.Stage) (others []ast.Datum[graph.ID]) {
